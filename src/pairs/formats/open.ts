@@ -1,0 +1,32 @@
+import { basename, extname } from 'node:path';
+import { LapaError } from '../../protocol/errors';
+import type { PairsFile } from '../../protocol/pairs';
+import type { Table } from '../table';
+import { delimitedTable } from './delimited';
+import { jsonTable } from './json';
+import { readLines } from './lines';
+import { blocksTable, findParallelFiles, parallelTable } from './plain';
+import { workbookTable } from './workbook';
+
+const WORKBOOK = ['.xlsx', '.xlsm'];
+const JSON_TEXT = ['.json', '.jsonl', '.ndjson'];
+const DELIMITED = ['.csv', '.tsv'];
+const UNSUPPORTED = ['.xls', '.xlsb', '.ods', '.numbers', '.doc', '.docx', '.pdf', '.parquet', '.zip', '.gz'];
+
+/** Reads a file of any supported format as a table. Undefined where its text has no columns. */
+export async function openTable({ path, targetPath }: PairsFile): Promise<Table | undefined> {
+  const extension = extname(path).toLowerCase();
+  if (UNSUPPORTED.includes(extension)) {
+    throw new LapaError('bad-file', `${basename(path)} is a ${extension} file. Save the pairs as .xlsx, .csv or .jsonl.`);
+  }
+  if (targetPath !== undefined) return parallelTable(path, targetPath);
+  if (WORKBOOK.includes(extension)) return workbookTable(path);
+  if (JSON_TEXT.includes(extension)) return jsonTable(await readLines(path), path);
+  if (DELIMITED.includes(extension)) return delimitedTable(await readLines(path), extension);
+
+  const parallel = findParallelFiles(path);
+  if (parallel) return parallelTable(...parallel);
+  const lines = await readLines(path);
+  if (/^\s*(?:\[\s*(?:$|\{\s*")|\{\s*(?:$|"))/.test(lines.find((line) => line.trim()) ?? '')) return jsonTable(lines, path);
+  return blocksTable(lines) ?? delimitedTable(lines, extension);
+}

@@ -1,0 +1,52 @@
+import { appendFile, mkdir, readFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { LapaError, messageOf } from '../protocol/errors';
+import type { Pair } from '../protocol/pairs';
+
+/** The version that each line carries. The lines are plain JSON Lines records, so `readPairs` opens them. */
+export const PAIRS_FORMAT = 1;
+
+/** A pair from git history also says where it came from, for the user's review. */
+export interface StoredPair extends Pair {
+  file?: string;
+  commit?: string;
+}
+
+/** Adds a pair unless the file has it already, and returns how many pairs the file then holds. */
+export async function appendPair(path: string, pair: Pair): Promise<number> {
+  return (await appendPairs(path, [pair])).total;
+}
+
+/** Only ever appends, so the user's own edits to the file are kept, and so are another window's lines. */
+export async function appendPairs(path: string, pairs: StoredPair[]): Promise<{ added: number; total: number }> {
+  try {
+    const existing = await readFile(path, 'utf8').catch((error: NodeJS.ErrnoException) => {
+      if (error.code === 'ENOENT') return '';
+      throw error;
+    });
+    const known = new Set(existing.split('\n').flatMap(storedKeys));
+    const fresh = pairs.filter((pair) => !known.has(keyOf(pair)) && known.add(keyOf(pair)));
+    if (fresh.length > 0) {
+      const lines = fresh.map((pair) => `${JSON.stringify({ ...pair, format: PAIRS_FORMAT })}\n`);
+      await mkdir(dirname(path), { recursive: true });
+      await appendFile(path, (existing && !existing.endsWith('\n') ? '\n' : '') + lines.join(''));
+    }
+    return { added: fresh.length, total: known.size };
+  } catch (error) {
+    throw new LapaError('disk', `Pairs cannot be saved in ${path}: ${messageOf(error)}`);
+  }
+}
+
+function keyOf({ source, target }: Pair): string {
+  return JSON.stringify([source, target]);
+}
+
+/** A damaged line counts for nothing here. Reading the file reports it. */
+function storedKeys(line: string): string[] {
+  try {
+    const { source, target, targets = [target] } = JSON.parse(line.trim());
+    return source ? targets.filter(Boolean).map((each: string) => keyOf({ source, target: each })) : [];
+  } catch {
+    return [];
+  }
+}
