@@ -15,9 +15,9 @@ import type { JobContext, JobEnvironment, JobEvent, JobName, Jobs } from './jobs
 /** Starts a worker below the editor's priority, for training. */
 export const LOW_PRIORITY_ARGUMENT = '--low-priority';
 
-export interface RunJobParams {
+interface RunJobParams {
   name: JobName;
-  request: unknown;
+  request: Jobs[JobName]['request'];
   environment: JobEnvironment;
   /** The token under which the job's events are sent. */
   progressToken: number;
@@ -75,11 +75,10 @@ export async function requestJob<Name extends JobName>(
   }
 }
 
+export type JobRunner = (name: JobName, request: Jobs[JobName]['request'], context: JobContext) => Promise<unknown>;
+
 /** The worker's side: answers each request with `run`. */
-export function serveJobs(
-  connection: MessageConnection,
-  run: (name: JobName, request: unknown, context: JobContext) => Promise<unknown>,
-): void {
+export function serveJobs(connection: MessageConnection, run: JobRunner): void {
   connection.onRequest(runJobRequest, async ({ name, request, environment, progressToken }, token) => {
     const cancellation = new AbortController();
     if (token.isCancellationRequested) cancellation.abort();

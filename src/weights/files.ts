@@ -1,9 +1,8 @@
-import { randomBytes } from 'node:crypto';
-import { closeSync, openSync, readSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
-import { hostname } from 'node:os';
+import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readSync, statSync, writeFileSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { LapaError } from '../protocol/errors';
+import { isOwnedName, ownedName, ownerHasExited } from './owners';
 
 const DISK_PROBLEMS: Record<string, string> = {
   ENOSPC: 'the disk is full',
@@ -52,22 +51,48 @@ export function readRange(path: string, start: number, length: number): Buffer {
   return bytes.subarray(0, filled);
 }
 
-export function isProcessAlive(pid: number): boolean {
+/** The names in a folder, which need not exist. */
+export function namesIn(folder: string): string[] {
   try {
-    process.kill(pid, 0);
-    return true;
+    return readdirSync(folder).sort();
   } catch (error) {
-    return systemCode(error) === 'EPERM';
+    if (systemCode(error) === 'ENOENT' || systemCode(error) === 'ENOTDIR') return [];
+    throw diskError(error, 'read', folder);
   }
 }
 
-const TEMPORARY_PREFIX = `.lapa-${encodeURIComponent(hostname())}-`;
+/** Zero for a missing file. */
+export function sizeOf(path: string): number {
+  return existsSync(path) ? statSync(path).size : 0;
+}
+
+/** Runs a synchronous write, and explains a full or read-only disk. */
+export function writing<T>(path: string, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    throw diskError(error, 'write', path);
+  }
+}
+
+/** Makes a folder that git leaves alone, without touching the user's own `.gitignore`. */
+export function makeIgnoredFolder(folder: string): void {
+  const rules = join(folder, '.gitignore');
+  writing(folder, () => {
+    mkdirSync(folder, { recursive: true });
+    if (sizeOf(rules) === 0) writeFileSync(rules, '*\n');
+  });
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes >= 999.5e6) return `${(bytes / 1e9).toFixed(1)} GB`;
+  return bytes >= 999.5e3 ? `${Math.round(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`;
+}
 
 /** A killed writer leaves its temporary file, which can be as large as a model. */
 async function removeAbandonedWrites(folder: string): Promise<void> {
-  for (const name of await readdir(folder)) {
-    const pid = name.startsWith(TEMPORARY_PREFIX) && /^(\d+)-\w+\.tmp$/.exec(name.slice(TEMPORARY_PREFIX.length))?.[1];
-    if (pid && !isProcessAlive(Number(pid))) await rm(join(folder, name), { force: true });
+  for (const name of namesIn(folder)) {
+    if (isOwnedName(name, 'tmp') && ownerHasExited(name)) await rm(join(folder, name), { force: true });
   }
 }
 
@@ -77,11 +102,11 @@ async function removeAbandonedWrites(folder: string): Promise<void> {
  */
 export async function writeAtomically(
   path: string,
-  content: string | Iterable<Uint8Array>,
+  content: string | Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
   beforeReplacing?: () => Promise<void>,
 ): Promise<void> {
   const folder = dirname(path);
-  const temporary = join(folder, `${TEMPORARY_PREFIX}${process.pid}-${randomBytes(4).toString('hex')}.tmp`);
+  const temporary = join(folder, ownedName('tmp'));
   try {
     await mkdir(folder, { recursive: true });
     await removeAbandonedWrites(folder);

@@ -1,0 +1,137 @@
+import { existsSync, renameSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { AdapterEntry, AdapterMetadata } from '../protocol/adapters';
+import { LapaError, messageOf } from '../protocol/errors';
+import { namesIn, writeAtomically, writing } from '../weights/files';
+import { withLock } from '../weights/lock';
+import type { Weights } from '../weights/safetensors';
+import { encodeAdapter, readAdapterMetadata, readAdapterWeights } from './adapterFile';
+import { contentOf, moveHistory, previousVersions, replaceKeepingHistory } from './adapterHistory';
+import { adapterNameProblem } from './adapterName';
+
+export interface Where {
+  workspace: string;
+  resources: string;
+}
+
+export type FoundAdapter = AdapterEntry & { metadata: AdapterMetadata };
+
+type Location = Pick<AdapterEntry, 'name' | 'path' | 'origin'>;
+
+const EXTENSION = '.safetensors';
+
+/** The workspace's adapters, then the shipped ones whose names they have not taken. */
+export function listAdapters(where: Where): AdapterEntry[] {
+  return locations(where).map((location) => {
+    try {
+      return withMetadata(location);
+    } catch (error) {
+      return { ...location, problem: messageOf(error) };
+    }
+  });
+}
+
+export function findAdapter(where: Where, nameOrPath: string): FoundAdapter {
+  return withMetadata(locate(where, nameOrPath));
+}
+
+export function loadAdapterWeights(path: string): Weights {
+  return readAdapterWeights(path);
+}
+
+/** Where the workspace keeps an adapter of that name. It refuses a name that is not valid. */
+export function adapterPath(where: Pick<Where, 'workspace'>, name: string): string {
+  const problem = adapterNameProblem(name);
+  if (problem) throw new LapaError('usage', problem);
+  return join(adaptersFolder(where.workspace), name + EXTENSION);
+}
+
+export function adaptersFolder(workspace: string): string {
+  return resolve(workspace, '.lapa', 'adapters');
+}
+
+/** Atomic. An adapter that it replaces can be brought back with `restoreAdapter`. */
+export async function saveAdapter(path: string, weights: Weights, metadata: AdapterMetadata): Promise<void> {
+  await replaceKeepingHistory(path, encodeAdapter(weights, metadata));
+}
+
+/** Swaps an adapter with the one that it replaced, so restoring twice changes nothing. */
+export async function restoreAdapter(where: Where, name: string): Promise<FoundAdapter> {
+  const path = adapterPath(where, name);
+  const [previous] = previousVersions(path);
+  if (!previous) throw new LapaError('adapter', `There is no earlier version of "${name}".`);
+  readAdapterMetadata(previous);
+  await replaceKeepingHistory(path, contentOf(previous));
+  return findAdapter(where, name);
+}
+
+/** Returns the new path. It never replaces another adapter. */
+export async function renameAdapter(where: Where, name: string, newName: string): Promise<string> {
+  const { path, origin } = locate(where, name);
+  if (origin !== 'workspace') throw new LapaError('adapter', `"${name}" is not in the workspace, so it keeps its name.`);
+  const newPath = adapterPath(where, newName);
+  await withLock(dirname(path), async () => {
+    refuseTakenName(where, newName, path);
+    writing(newPath, () => {
+      renameSync(path, newPath);
+      moveHistory(path, newPath);
+    });
+  });
+  return newPath;
+}
+
+/** Checks a file and copies it into the workspace. It never replaces another adapter. */
+export async function importAdapter(where: Where, file: string, name = nameOf(file)): Promise<FoundAdapter> {
+  const source = resolve(where.workspace, file);
+  readAdapterWeights(source);
+  const path = adapterPath(where, name);
+  await withLock(dirname(path), async () => {
+    refuseTakenName(where, name);
+    await writeAtomically(path, contentOf(source));
+  });
+  return findAdapter(where, name);
+}
+
+/** Names that differ only in case are one file on Windows and macOS. */
+function refuseTakenName(where: Where, name: string, ownPath?: string): void {
+  const taken = locationsIn(adaptersFolder(where.workspace), 'workspace')
+    .find((other) => other.path !== ownPath && sameName(other.name.toLowerCase(), name.toLowerCase()));
+  if (taken) throw new LapaError('adapter', `The workspace already has an adapter named "${taken.name}".`);
+}
+
+function locate(where: Where, nameOrPath: string): Location {
+  const known = locations(where);
+  const path = resolve(where.workspace, nameOrPath);
+  const found = known.find(({ name }) => sameName(name, nameOrPath)) ?? known.find((other) => other.path === path);
+  if (found) return found;
+  if (nameOrPath.endsWith(EXTENSION) || /[\\/]/.test(nameOrPath) || (/\.\w+$/.test(nameOrPath) && existsSync(path))) {
+    return { name: nameOf(path), path, origin: 'file' };
+  }
+  const choices = known.length > 0 ? ` Choose from: ${known.map(({ name }) => name).join(', ')}.` : '';
+  throw new LapaError('adapter', `There is no adapter named "${nameOrPath}".${choices}`);
+}
+
+function locations({ workspace, resources }: Where): Location[] {
+  const own = locationsIn(adaptersFolder(workspace), 'workspace');
+  const shipped = locationsIn(resolve(resources, 'adapters'), 'shipped');
+  return [...own, ...shipped.filter(({ name }) => !own.some((other) => other.name === name))];
+}
+
+function locationsIn(folder: string, origin: Location['origin']): Location[] {
+  return namesIn(folder)
+    .filter((file) => file.endsWith(EXTENSION) && !file.startsWith('.'))
+    .map((file) => ({ name: nameOf(file), path: join(folder, file), origin }));
+}
+
+function withMetadata(location: Location): FoundAdapter {
+  return { ...location, metadata: readAdapterMetadata(location.path) };
+}
+
+function nameOf(path: string): string {
+  return basename(path, EXTENSION);
+}
+
+/** macOS may store an accented name in decomposed form. */
+function sameName(a: string, b: string): boolean {
+  return a.normalize() === b.normalize();
+}
