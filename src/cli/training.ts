@@ -1,0 +1,93 @@
+// What fine-tune, meta-train and resume share.
+import type { Command } from 'commander';
+import { LapaError } from '../protocol/errors';
+import type { Jobs } from '../protocol/jobs';
+import type { RuntimeOptions } from '../protocol/models';
+import type { Verdict } from '../protocol/runs';
+import type { FineTuneRequest, TrainingResult } from '../protocol/training';
+import { runHere } from './job';
+import { choice, type ColumnOptions, integer, jsonOption, type JsonOption, pairsFile, rate } from './options';
+import { oneLine, print, printJson, shellWord, shortPath, table } from './output';
+import { Reporter } from './reporter';
+
+type SharedRequest = Omit<FineTuneRequest, 'file' | 'epochs' | 'batchSize' | 'assess'>;
+
+export interface TrainingOptions
+  extends Omit<SharedRequest, 'valid' | 'learningRate'>, ColumnOptions, RuntimeOptions, JsonOption {
+  valid?: string;
+  validTargetFile?: string;
+  lr?: number;
+}
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+/** `npm start` and other wrappers pass on a Ctrl-C that the terminal has already delivered. */
+const ECHO_MS = 1000;
+
+export function addTrainingOptions(command: Command): Command {
+  return command
+    .requiredOption('--name <name>', "the new adapter's name")
+    .option('--from <adapter>', 'the adapter to start from, or "none"; defaults to the shipped start on its own backbone')
+    .option('--backbone <model>', 'a BART or T5 model, by hub name or folder')
+    .option('--valid <file>', 'validation pairs; defaults to a part of the training pairs')
+    .option('--valid-target-file <file>', 'the targets, where --valid is one of two parallel text files')
+    .option('--lr <rate>', 'the learning rate', rate)
+    .option('--seed <n>', 'the same seed repeats a run', integer(0))
+    .option('--out <file>', 'where to write the adapter, in place of .lapa/adapters')
+    .addOption(choice('--data-type <type>', 'how the adapter is stored', ['float32', 'int8']))
+    .addOption(jsonOption())
+    .optionsGroup('A new adapter, with --from none:')
+    .option('--width <n>', "the bottleneck's width", integer(1))
+    .option('--per-layer <1|2>', 'bottlenecks in each layer', integer(1, 2))
+    .addOption(choice('--trains <part>', 'what is trained', ['adapter', 'backbone']))
+    .option('--paper-encoding', "the paper's input: lower case, 20 words, no prompt and no markers");
+}
+
+export function trainingRequest(options: TrainingOptions): SharedRequest {
+  const { name, from, backbone, valid, seed, lr, width, perLayer, trains, paperEncoding, dataType, out } = options;
+  if (options.validTargetFile && !valid) throw new LapaError('usage', '--valid-target-file needs --valid.');
+  return {
+    name, from, backbone, seed, width, perLayer, trains, paperEncoding, dataType, out,
+    learningRate: lr,
+    valid: valid === undefined ? undefined : pairsFile(valid, { ...options, targetFile: options.validTargetFile }),
+  };
+}
+
+/** Trains until done or interrupted. A stopped run is a failure to the shell, since there is no adapter yet. */
+export async function train<Name extends 'fineTune' | 'metaTrain' | 'resume'>(
+  name: Name,
+  request: Jobs[Name]['request'],
+  options: RuntimeOptions & JsonOption,
+): Promise<void> {
+  const reporter = new Reporter();
+  const result: TrainingResult = await runHere(name, request, options, { reporter, signal: stopSignal(reporter) });
+  const { run, adapter, verdict } = result;
+  if (options.json) printJson(result);
+  if (!adapter) throw new LapaError('cancelled', `Stopped at step ${run.step}. Continue with: lapa resume ${run.id}`);
+  if (options.json) return;
+  if (verdict) print(oneLine(verdict.summary), '', ...scoreTable(verdict), '');
+  const path = shortPath(adapter.path);
+  print(`Saved ${path}.`, `Try it: lapa paraphrase --adapter ${shellWord(path.startsWith('.lapa') ? adapter.name : path)} TEXT`);
+}
+
+function stopSignal(reporter: Reporter): AbortSignal {
+  const stop = new AbortController();
+  let stoppedAt = 0;
+  const onSignal = (signal: string): void => {
+    if (stop.signal.aborted) {
+      if (signal === 'SIGINT' && Date.now() - stoppedAt > ECHO_MS) process.exit(1);
+      return;
+    }
+    stoppedAt = Date.now();
+    reporter.say('Stopping and saving a checkpoint. Ctrl-C again quits at once.');
+    stop.abort();
+  };
+  for (const signal of STOP_SIGNALS) process.on(signal, onSignal);
+  return stop.signal;
+}
+
+function scoreTable({ adapter, parent, copy, heldOutPairs }: Verdict): string[] {
+  const rows = [adapter, ...(parent ? [parent] : []), copy].map(({ name, ibleu, bleu4, selfBleu, copyRate, loss }) => [
+    name, ibleu.toFixed(1), bleu4.toFixed(1), selfBleu.toFixed(1), `${copyRate.toFixed(0)}%`, loss?.toFixed(3) ?? '',
+  ]);
+  return table([[`Held out: ${heldOutPairs}`, 'iBLEU', 'BLEU-4', 'Self-BLEU', 'Copies', 'Loss'], ...rows]);
+}
