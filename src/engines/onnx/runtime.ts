@@ -1,0 +1,19 @@
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import type * as Ort from 'onnxruntime-node';
+import { LapaError, messageOf } from '../../protocol/errors';
+
+export type Runtime = typeof Ort;
+
+/** Loads the native runtime: the bundled one, or the one under `runtimePath`. */
+export async function loadRuntime(runtimePath?: string): Promise<Runtime> {
+  process.env.ORT_DISABLE_TELEMETRY = '1';
+  try {
+    if (runtimePath) return createRequire(join(resolve(runtimePath), 'index.js'))('onnxruntime-node') as Runtime;
+    return (await import('onnxruntime-node')).default as Runtime;
+  } catch (error) {
+    const remedy = runtimePath ? `Check the runtime path, ${runtimePath}.` : 'Reinstall LAPA for this platform.';
+    const cause = messageOf(error).split('\n')[0];
+    throw new LapaError('engine', `ONNX Runtime could not load on ${process.platform}-${process.arch}: ${cause}. ${remedy}`);
+  }
+}
