@@ -3,7 +3,7 @@ import { LapaError } from '../protocol/errors';
 import type { ColumnQuestion, PairsFile } from '../protocol/pairs';
 import { findLabelColumn, type LabelColumn } from './labels';
 import { isNamed, namesBothSides } from './names';
-import { cellText, filledCount, type Row, sampleOf, type Table } from './table';
+import { cellText, filledCount, MAX_TITLE_ROWS, type Row, sampleOf, type Table } from './table';
 import { bareText, commonest, shareOf } from './text';
 
 /** Which rows of a table are data, and what their cells hold. Columns are counted from 0. */
@@ -22,7 +22,6 @@ export interface Layout {
 
 type Body = Pick<Layout, 'firstLine' | 'names' | 'sample' | 'width'>;
 
-const MAX_TITLE_ROWS = 20;
 const PREVIEW_ROWS = 5;
 const PREVIEW_LENGTH = 200;
 

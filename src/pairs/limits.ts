@@ -9,8 +9,9 @@ export const MAX_LINES = 4_000_000;
 
 /** One side of a pair, in characters. */
 export const MAX_SENTENCE_LENGTH = 1_500;
-/** A cell that is aligned into sentences, in characters. */
+/** A cell that is aligned into sentences. */
 export const MAX_PARAGRAPH_LENGTH = 20_000;
+export const MAX_PARAGRAPH_SENTENCES = 200;
 
 /** A report counts every bad row, but lists only so many. */
 export const MAX_LISTED_ROWS = 200;

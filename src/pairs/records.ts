@@ -1,13 +1,15 @@
 import type { PairRecord, PairsReport } from '../protocol/pairs';
 import type { Layout } from './columns';
 import { MAX_LISTED_ROWS, MAX_SENTENCE_LENGTH } from './limits';
-import { cellText, isBlank, type Row } from './table';
-import { tidy } from './text';
+import { asParagraphs, pairSentences } from './paragraphs';
+import { cellText, continuesSentence, isBlank, type Row } from './table';
+import { shareOf, tidy } from './text';
 
 /** Turns rows into records, and accounts for all that it leaves out. */
 export class RecordCollector {
   readonly records: PairRecord[] = [];
   readonly report: PairsReport;
+  private readonly holdsParagraphs: boolean;
 
   constructor(
     path: string,
@@ -15,6 +17,9 @@ export class RecordCollector {
     dropped: Record<string, number> = {},
   ) {
     this.report = { path, rows: 0, pairs: 0, aligned: 0, dropped: { ...dropped }, rejected: [] };
+    const isParagraph = (row: Row): boolean =>
+      asParagraphs(this.sourceOf(row), this.targetsOf(row)[0] ?? '', 2) !== undefined;
+    this.holdsParagraphs = shareOf(layout.sample, isParagraph) >= 0.5;
   }
 
   add(row: Row): void {
@@ -22,7 +27,7 @@ export class RecordCollector {
     if (row.line < layout.firstLine || isBlank(row) || this.repeatsHeader(row)) return;
     this.report.rows++;
     if (row.problem) return this.reject(row, row.problem);
-    if (row.cells.length > layout.width && row.cells.slice(layout.width).some(cellText)) {
+    if (this.overflows(row)) {
       return this.reject(row, 'more cells than columns, so a separator in the text may need quotes');
     }
     const label = layout.label && cellText(row.cells[layout.label.index]);
@@ -31,13 +36,30 @@ export class RecordCollector {
       if (isParaphrase === undefined) return this.reject(row, 'unreadable label');
       if (!isParaphrase) return this.drop('labelled as not a paraphrase');
     }
-    const sourceCell = row.cells[layout.source] ?? '';
+    const sourceCell = row.cells[layout.source];
     if (Array.isArray(sourceCell) && sourceCell.length > 1) return this.reject(row, 'more than one source');
-    const targets = layout.targets.flatMap((index) => row.cells[index] ?? '').map(tidy).filter(Boolean);
-    this.addRecord(row, tidy(cellText(sourceCell)), targets);
+    const [source, targets] = [this.sourceOf(row), this.targetsOf(row)];
+    const whole = targets.filter((target) => !this.addParagraphs(row, source, target));
+    if (whole.length > 0 || targets.length === 0) this.addRecord(row, source, whole);
   }
 
-  private addRecord(row: Row, source: string, offered: string[]): number | void {
+  /** Adds the sentence pairs, or returns false if these are not paragraphs. */
+  private addParagraphs(row: Row, source: string, target: string): boolean {
+    const mustSplit = this.holdsParagraphs || Math.max(source.length, target.length) > MAX_SENTENCE_LENGTH;
+    // Among sentences, a row of two is usually one utterance. A corpus with lists of references keeps its records.
+    if (!mustSplit && Array.isArray(row.cells[this.layout.targets[0]])) return false;
+    const paragraphs = asParagraphs(source, target, mustSplit ? 2 : 3);
+    if (!paragraphs) return false;
+    const { pairs, unmatched } = pairSentences(...paragraphs);
+    if (pairs.length === 0) this.reject(row, 'the paragraphs have no sentences that correspond');
+    else if (unmatched > 0) this.drop('sentence with no counterpart', unmatched);
+    const countBefore = this.report.pairs;
+    for (const pair of pairs) this.addRecord(row, pair.source, [pair.target]);
+    this.report.aligned += this.report.pairs - countBefore;
+    return true;
+  }
+
+  private addRecord(row: Row, source: string, offered: string[]): void {
     const problem = problemOf('source', source) ?? (offered.length === 0 ? 'empty target' : undefined);
     if (problem) return this.reject(row, problem);
     const targets = offered.filter((target) => {
@@ -53,6 +75,20 @@ export class RecordCollector {
     this.report.pairs += targets.length;
   }
 
+  private sourceOf(row: Row): string {
+    return tidy(cellText(row.cells[this.layout.source]));
+  }
+
+  private targetsOf(row: Row): string[] {
+    return this.layout.targets.flatMap((index) => row.cells[index] ?? '').map(tidy).filter(Boolean);
+  }
+
+  /** A stray separator at the end is harmless, unless a column starts in the middle of a sentence. */
+  private overflows({ cells }: Row): boolean {
+    const { width } = this.layout;
+    return cells.length > width && (cells.slice(width).some(cellText) || continuesSentence(cells));
+  }
+
   /** Files that were joined end to end repeat their header. */
   private repeatsHeader({ cells }: Row): boolean {
     const { names, source, targets } = this.layout;
@@ -65,8 +101,8 @@ export class RecordCollector {
     if (this.report.rejected.length < MAX_LISTED_ROWS) this.report.rejected.push({ line, reason });
   }
 
-  private drop(reason: string): void {
-    this.report.dropped[reason] = (this.report.dropped[reason] ?? 0) + 1;
+  private drop(reason: string, count = 1): void {
+    this.report.dropped[reason] = (this.report.dropped[reason] ?? 0) + count;
   }
 }
 

@@ -1,7 +1,7 @@
 import { appendFile, mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { LapaError, messageOf } from '../protocol/errors';
 import type { Pair } from '../protocol/pairs';
+import { diskError } from '../weights/files';
 
 /** The version that each line carries. The lines are plain JSON Lines records, so `readPairs` opens them. */
 export const PAIRS_FORMAT = 1;
@@ -33,7 +33,7 @@ export async function appendPairs(path: string, pairs: StoredPair[]): Promise<{ 
     }
     return { added: fresh.length, total: known.size };
   } catch (error) {
-    throw new LapaError('disk', `Pairs cannot be saved in ${path}: ${messageOf(error)}`);
+    throw diskError(error, 'write', path);
   }
 }
 

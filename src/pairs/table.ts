@@ -21,6 +21,8 @@ export interface Table {
 
 /** How many rows decide a file's layout. */
 export const SAMPLE_SIZE = 200;
+/** How far down a header is looked for. */
+export const MAX_TITLE_ROWS = 20;
 
 export function cellText(cell: Cell | undefined): string {
   return (Array.isArray(cell) ? cell.join(' | ') : (cell ?? '')).trim();
@@ -32,6 +34,11 @@ export function filledCount(row: Row): number {
 
 export function isBlank(row: Row): boolean {
   return row.problem === undefined && row.cells.every((cell) => cellText(cell) === '');
+}
+
+/** Whether the cells look like one sentence that was cut at its commas. */
+export function continuesSentence(cells: Cell[]): boolean {
+  return cells.slice(1).some((cell, before) => /^ +\S/.test(String(cell)) && !/[.!?]$/.test(cellText(cells[before])));
 }
 
 /** The first rows that hold something and could be parsed. */

@@ -1,30 +1,32 @@
 import { namesBothSides } from '../names';
-import { cellText, filledCount, type Row, SAMPLE_SIZE, sampleOf, type Table } from '../table';
-import { commonest, shareOf } from '../text';
+import { continuesSentence, filledCount, isBlank, MAX_TITLE_ROWS, type Row, SAMPLE_SIZE, type Table } from '../table';
+import { commonest } from '../text';
 
 /** The rarer in prose, the earlier, since the first of equally good ones wins. */
 const DELIMITERS = ['\t', '|', ';', ','];
 
-/** CSV or TSV. A file that is not named as one must show clearly that its commas are not those of its sentences. */
+/** CSV or TSV, with whichever delimiter fits its first rows best. */
 export function delimitedTable(lines: string[], extension: string): Table | undefined {
   const first = lines.findIndex((line) => line.trim());
   const top = lines.slice(first, first + SAMPLE_SIZE);
-  const fits = DELIMITERS.map((delimiter) => {
-    const sample = sampleOf(delimitedRows(top, delimiter));
-    if (sample.some((row) => namesBothSides(row.cells))) return 2;
-    const split = sample.filter((row) => filledCount(row) > 1);
-    const width = commonest(split.map((row) => row.cells.length));
-    const regular = split.filter((row) => row.cells.length === width).length / Math.max(sample.length, 1);
-    if (delimiter === '\t') return regular > 0 && (extension === '.tsv' || regular >= 0.5) ? 1.5 : regular;
-    if (delimiter !== '|' && shareOf(split, continuesSentence) >= 0.5) return extension === '.csv' ? regular / 4 : 0;
-    return extension === '.csv' || regular >= 0.5 ? regular : 0;
-  });
+  const fits = DELIMITERS.map((delimiter) => fitOf(top, delimiter, extension));
   const best = Math.max(...fits);
   return best > 0 ? { rows: () => delimitedRows(lines, DELIMITERS[fits.indexOf(best)]) } : undefined;
 }
 
-function continuesSentence({ cells }: Row): boolean {
-  return cells.some((cell, index) => index > 0 && /^ /.test(cell as string) && !/[.!?]$/.test(cellText(cells[index - 1])));
+/** A known header settles it, then tabs. Otherwise it is the share of rows that split alike, between sentences. */
+function fitOf(lines: string[], delimiter: string, extension: string): number {
+  const rows = [...delimitedRows(lines, delimiter)].filter((row) => !isBlank(row));
+  const split = rows.filter((row) => !row.problem && filledCount(row) > 1);
+  if (split.length === 0) return 0;
+  if (split.slice(0, MAX_TITLE_ROWS).some((row) => namesBothSides(row.cells))) return 3;
+  if (delimiter === '\t' && (extension === '.tsv' || 2 * split.length >= rows.length)) return 2;
+  const width = commonest(split.map((row) => row.cells.length));
+  const alike = split.filter((row) => row.cells.length === width);
+  const punctuated = delimiter === '|' ? 0 : alike.filter((row) => continuesSentence(row.cells)).length;
+  const fit = (alike.length - 0.75 * punctuated) / rows.length;
+  // A file that is not named as a CSV may be plain sentences, with commas of their own.
+  return extension === '.csv' || fit >= 0.5 ? fit : 0;
 }
 
 /**

@@ -14,6 +14,8 @@ interface Entry {
 
 type JsonObject = Record<string, unknown>;
 
+export const USE_JSON_LINES = 'Save it as JSON Lines (.jsonl), with one pair a line.';
+
 /** JSON Lines or one JSON document, whichever the content is: both are often saved under the other's extension. */
 export function jsonTable(lines: string[], path: string): Table {
   const top = lines.filter((line) => line.trim()).slice(0, 3);
@@ -32,10 +34,10 @@ function* lineEntries(lines: string[]): Generator<Entry> {
 
 function documentEntries(lines: string[], path: string): Entry[] {
   const size = lines.reduce((sum, line) => sum + line.length + 1, 0);
-  refuseLarger(path, size, MAX_JSON_BYTES, 'Save it as JSON Lines, with one pair a line.');
+  refuseLarger(path, size, MAX_JSON_BYTES, USE_JSON_LINES);
   const text = lines.join('\n');
   const document = parseDocument(text, path);
-  if (Array.isArray(document)) return located(document, text);
+  if (Array.isArray(document) && document.some(isContainer)) return located(document, text);
   if (!isObject(document)) return [{ line: 1, value: document }];
 
   const lists = Object.keys(document).filter((key) => Array.isArray(document[key]) && isContainer(document[key][0]));
@@ -120,7 +122,8 @@ function tableOf(entries: () => Iterable<Entry>): Table {
         const cells = names.map((): Cell => '');
         for (const key in value) {
           const index = columns.get(key) ?? columns.get(spelling(key));
-          if (index !== undefined) cells[index] = cells[index] ? [cells[index], toCell(value[key])].flat() : toCell(value[key]);
+          if (index === undefined) continue;
+          cells[index] = cells[index] ? [cells[index], toCell(value[key])].flat() : toCell(value[key]);
         }
         yield cells.some(Boolean) ? { line, cells } : { line, cells, problem: 'the record has no source or target' };
       } else if (Array.isArray(value)) {

@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { LapaError, messageOf } from '../../protocol/errors';
+import { LapaError } from '../../protocol/errors';
+import { diskError } from '../../weights/files';
 import { MAX_FILE_BYTES, MAX_LINES, MEGABYTE } from '../limits';
 
 export function refuseLarger(path: string, bytes: number, limit: number, advice: string): void {
@@ -17,23 +18,20 @@ export async function readBytes(path: string, limit: number, advice: string): Pr
     refuseLarger(path, info.size, limit, advice);
     return await readFile(path);
   } catch (error) {
-    if (error instanceof LapaError) throw error;
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT' || code === 'ENOTDIR') throw new LapaError('missing-file', `${path} does not exist.`);
-    throw new LapaError('bad-file', `${path} cannot be read: ${messageOf(error)}`);
+    throw diskError(error, 'read', path);
   }
 }
 
 /** Each line is decoded alone: in one string, a single curly quote would double the memory of the whole file. */
-export async function readLines(path: string): Promise<string[]> {
-  const bytes = await readBytes(path, MAX_FILE_BYTES, 'Use a part of it.');
+export async function readLines(path: string, limit = MAX_FILE_BYTES, advice = 'Use a part of it.'): Promise<string[]> {
+  const bytes = await readBytes(path, limit, advice);
   const lineBreak = bytes.includes('\n') ? 0x0a : 0x0d;
   const ends: number[] = [];
   for (let start = 0; start < bytes.length; start = ends.at(-1)! + 1) {
     const end = bytes.indexOf(lineBreak, start);
     if (ends.push(end < 0 ? bytes.length : end) > MAX_LINES) {
-      const limit = MAX_LINES.toLocaleString('en');
-      throw new LapaError('limit', `${basename(path)} has more than ${limit} lines. Use a part of it.`);
+      const most = MAX_LINES.toLocaleString('en');
+      throw new LapaError('limit', `${basename(path)} has more than ${most} lines. Use a part of it.`);
     }
   }
   const decoder = new TextDecoder('utf-8', { fatal: true });
@@ -42,8 +40,8 @@ export async function readLines(path: string): Promise<string[]> {
     try {
       return decoder.decode(bytes.subarray(start, end > start && bytes[end - 1] === 0x0d ? end - 1 : end));
     } catch {
-      const advice = 'Save it as UTF-8 (in Excel, "CSV UTF-8" or .xlsx).';
-      throw new LapaError('bad-file', `${basename(path)} is not UTF-8 text at line ${index + 1}. ${advice}`);
+      const fix = 'Save it as UTF-8 (in Excel, "CSV UTF-8" or .xlsx).';
+      throw new LapaError('bad-file', `${basename(path)} is not UTF-8 text at line ${index + 1}. ${fix}`);
     }
   });
 }
