@@ -1,0 +1,72 @@
+import { differences } from '../../panel/compare/differences';
+import { signed } from '../../panel/format';
+import { describeSample, SCORE_COLUMNS, systemLabels } from '../../panel/scoreColumns';
+import type { ComparisonSummary, Example } from '../../protocol/panel';
+
+/** The examples. The byte order mark is how Excel knows UTF-8. */
+export function comparisonCsv(summary: ComparisonSummary, examples: Example[]): string {
+  return `\uFEFF${exampleRows(summary, examples)
+    .map((row) => `${row.map(csvCell).join(',')}\r\n`)
+    .join('')}`;
+}
+
+/** The scores, with all that is needed to read them, and then the examples. */
+export function comparisonMarkdown(summary: ComparisonSummary, examples: Example[]): string {
+  const { size, file, raw, signature, warnings, systems } = summary;
+  const labels = systemLabels(systems);
+  const blocks = [
+    '# Comparison of adapters',
+    `${markdownText(describeSample(size, file, raw))}. In parentheses are 95% bootstrap intervals.`,
+    ...warnings.map((warning) => `> ${markdownText(warning)}`),
+    markdownTable([
+      ['Adapter', ...SCORE_COLUMNS.map(({ label }) => label)],
+      ...systems.map((system, index) => [
+        labels[index],
+        ...SCORE_COLUMNS.map(({ value, interval }) =>
+          interval ? `${value(system)} (${interval(system)})` : value(system),
+        ),
+      ]),
+    ]),
+    `Settings: \`${signature}\``,
+    '## Differences in iBLEU',
+    markdownTable([
+      ['Pair', 'Difference', 'Paired 95% interval', 'Reading'],
+      ...differences(systems).map(({ pair, gain, interval, reading }) => [
+        pair,
+        signed(gain),
+        interval.map(signed).join(' to '),
+        reading,
+      ]),
+    ]),
+    examples.length === size ? '## Examples' : `## Examples (${examples.length} of ${size})`,
+    markdownTable(exampleRows(summary, examples)),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
+
+function exampleRows({ systems }: ComparisonSummary, examples: Example[]): string[][] {
+  return [
+    ['No.', 'Source', 'Your rewrite', ...systems.slice(0, -1).map(({ name }) => name), 'Disagreement'],
+    ...examples.map(({ number, source, references, outputs, disagreement }) => [
+      String(number),
+      source,
+      references.join('\n'),
+      ...outputs,
+      disagreement.toFixed(2),
+    ]),
+  ];
+}
+
+/** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
+function csvCell(text: string): string {
+  return `"${text.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"`;
+}
+
+function markdownTable([header, ...rows]: string[][]): string {
+  const line = (cells: string[]): string => `| ${cells.map(markdownText).join(' | ')} |`;
+  return [line(header), line(header.map(() => '---')), ...rows.map(line)].join('\n');
+}
+
+function markdownText(text: string): string {
+  return text.replace(/[\\`*_[\]<>|~$&]/g, '\\$&').replace(/\r\n|[\r\n]/g, '<br>');
+}

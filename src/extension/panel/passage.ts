@@ -1,0 +1,73 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { LapaError } from '../../protocol/errors';
+import type { TextRange } from '../../protocol/rewriting';
+import type { Services, TrackedRange } from '../services';
+import { union } from './textRewrites';
+
+/** A selection, with its document as it was then. One rewrite after another can take its place. */
+export class Passage implements vscode.Disposable {
+  readonly document: vscode.TextDocument;
+  readonly text: string;
+  readonly selection: TextRange;
+  /** Such as `guide.md, line 12`. */
+  readonly place: string;
+  /** The part of `text` whose present form `tracked` follows. */
+  private covered: TextRange;
+  private tracked: TrackedRange;
+
+  constructor(
+    private readonly services: Services,
+    { document, selection }: vscode.TextEditor,
+  ) {
+    this.document = document;
+    this.text = document.getText();
+    this.selection = this.covered = {
+      start: document.offsetAt(selection.start),
+      end: document.offsetAt(selection.end),
+    };
+    this.place = `${basename(document.fileName)}, line ${selection.start.line + 1}`;
+    this.tracked = services.trackRange(document, this.covered);
+  }
+
+  /** Puts `rewrite` where `range` of the original text was. */
+  async replace(range: TextRange, rewrite: string): Promise<void> {
+    this.cover(union(this.covered, range));
+    await this.tracked.replace(
+      this.text.slice(this.covered.start, range.start) + rewrite + this.text.slice(range.end, this.covered.end),
+    );
+    const editor = vscode.window.visibleTextEditors.find(({ document }) => document === this.document);
+    const replaced = this.tracked.current();
+    if (replaced) editor?.revealRange(replaced, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  }
+
+  dispose(): void {
+    this.tracked.dispose();
+  }
+
+  private cover(wider: TextRange): void {
+    const present = this.locate(wider);
+    if (!present)
+      throw new LapaError('usage', `The text in ${this.place} has changed or was closed. Select it and compare again.`);
+    this.tracked.dispose();
+    this.tracked = this.services.trackRange(this.document, present);
+    this.covered = wider;
+  }
+
+  /** Where a range around the covered one now is, if the user has not edited it. */
+  private locate(wider: TextRange): TextRange | undefined {
+    if (this.document.isClosed) return undefined;
+    const now = this.document.getText();
+    // Undoing a rewrite counts as an edit of the tracked range, yet it brings the original back.
+    if (now === this.text) return wider;
+    const current = this.tracked.current();
+    if (!current) return undefined;
+    const [before, after] = [
+      this.text.slice(wider.start, this.covered.start),
+      this.text.slice(this.covered.end, wider.end),
+    ];
+    const [start, end] = [this.document.offsetAt(current.start), this.document.offsetAt(current.end)];
+    const intact = now.endsWith(before, start) && now.startsWith(after, end);
+    return intact ? { start: start - before.length, end: end + after.length } : undefined;
+  }
+}
