@@ -26,7 +26,7 @@ const WRONG_CALL = 2;
 
 async function main(): Promise<number> {
   const program = new Command('lapa')
-    .description('Paraphrase text in a style learned from a few dozen example pairs. The current folder is the workspace.')
+    .description('Paraphrase text in a style learned from a few dozen pairs. The current folder is the workspace.')
     .version(version)
     .exitOverride();
   for (const add of COMMANDS) add(program);

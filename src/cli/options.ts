@@ -16,6 +16,10 @@ export function rate(text: string): number {
   throw new InvalidArgumentError('It must be a number above 0, such as 5e-4.');
 }
 
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 export function choice(flags: string, description: string, choices: readonly string[]): Option {
   return new Option(flags, description).choices(choices);
 }

@@ -60,7 +60,8 @@ export class Reporter {
   }
 }
 
-export function describePairs({ path, rows, pairs, aligned, dropped, rejected }: PairsReport, most = Infinity): string[] {
+export function describePairs(report: PairsReport, most = Infinity): string[] {
+  const { path, rows, pairs, aligned, dropped, rejected } = report;
   const file = shortPath(path);
   const fromParagraphs = aligned > 0 ? `, ${aligned.toLocaleString('en')} of them aligned from paragraphs` : '';
   return [

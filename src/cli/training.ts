@@ -1,13 +1,16 @@
 // What fine-tune, meta-train and resume share.
+import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { LapaError } from '../protocol/errors';
 import type { Jobs } from '../protocol/jobs';
 import type { RuntimeOptions } from '../protocol/models';
 import type { Verdict } from '../protocol/runs';
 import type { FineTuneRequest, TrainingResult } from '../protocol/training';
+import { previousVersions } from '../workspace/adapterHistory';
+import { adaptersFolder } from '../workspace/adapters';
 import { runHere } from './job';
 import { choice, type ColumnOptions, integer, jsonOption, type JsonOption, pairsFile, rate } from './options';
-import { oneLine, print, printJson, shellWord, shortPath, table } from './output';
+import { note, oneLine, print, printJson, shellWord, shortPath, table } from './output';
 import { Reporter } from './reporter';
 
 type SharedRequest = Omit<FineTuneRequest, 'file' | 'epochs' | 'batchSize' | 'assess'>;
@@ -26,7 +29,7 @@ const ECHO_MS = 1000;
 export function addTrainingOptions(command: Command): Command {
   return command
     .requiredOption('--name <name>', "the new adapter's name")
-    .option('--from <adapter>', 'the adapter to start from, or "none"; defaults to the shipped start on its own backbone')
+    .option('--from <adapter>', 'the adapter to start from, or none; defaults to the shipped start on its backbone')
     .option('--backbone <model>', 'a BART or T5 model, by hub name or folder')
     .option('--valid <file>', 'validation pairs; defaults to a part of the training pairs')
     .option('--valid-target-file <file>', 'the targets, where --valid is one of two parallel text files')
@@ -66,7 +69,11 @@ export async function train<Name extends 'fineTune' | 'metaTrain' | 'resume'>(
   if (options.json) return;
   if (verdict) print(oneLine(verdict.summary), '', ...scoreTable(verdict), '');
   const path = shortPath(adapter.path);
-  print(`Saved ${path}.`, `Try it: lapa paraphrase --adapter ${shellWord(path.startsWith('.lapa') ? adapter.name : path)} TEXT`);
+  const reference = dirname(adapter.path) === adaptersFolder('.') ? adapter.name : path;
+  print(`Saved ${path}.`, `Try it: lapa paraphrase --adapter ${shellWord(reference)} TEXT`);
+  if (previousVersions(adapter.path).length > 0 && reference === adapter.name) {
+    note(`The adapter that it replaced is kept. To go back: lapa adapters restore ${shellWord(reference)}`);
+  }
 }
 
 function stopSignal(reporter: Reporter): AbortSignal {

@@ -1,18 +1,17 @@
 import type { JobContext, Jobs } from '../protocol/jobs';
 import type { ModelStatus } from '../protocol/models';
 import { removeOwnFiles } from '../weights/cache';
+import { hubCache } from '../weights/environment';
 import { formatBytes } from '../weights/files';
 import { type ModelFiles, resolveModel, statusOf } from '../weights/hub';
-import { hubCache } from '../weights/environment';
 
-export async function modelStatus(request: Jobs['modelStatus']['request'], context: JobContext): Promise<ModelStatus[]> {
-  return request.models.map((name) => statusOf(name, context.workspace));
+type ModelsRequest = Jobs['modelStatus']['request'];
+
+export async function modelStatus({ models }: ModelsRequest, context: JobContext): Promise<ModelStatus[]> {
+  return models.map((name) => statusOf(name, context.workspace));
 }
 
-export async function installModels(
-  request: Jobs['installModels']['request'],
-  context: JobContext,
-): Promise<ModelStatus[]> {
+export async function installModels(request: ModelsRequest, context: JobContext): Promise<ModelStatus[]> {
   for (const name of request.models) await fetchModel(name, context);
   return modelStatus(request, context);
 }
@@ -22,14 +21,16 @@ export async function removeModels(): Promise<Jobs['removeModels']['result']> {
 }
 
 /** A model's files. If some must be downloaded, it says how much first, and then reports progress. */
-export function fetchModel(name: string, { workspace, emit, signal }: JobContext, commit?: string): Promise<ModelFiles> {
+export function fetchModel(name: string, context: JobContext, commit?: string): Promise<ModelFiles> {
+  const { workspace, emit, signal } = context;
+  const stage = `Downloading ${name}`;
   let announced = false;
   const onProgress = (done: number, total: number): void => {
     if (!announced) {
-      emit({ type: 'log', level: 'info', message: `Downloading ${name} (${formatBytes(total - done)}) to ${cacheFolder()}.` });
+      emit({ type: 'log', level: 'info', message: `${stage} (${formatBytes(total - done)}) to ${cacheFolder()}.` });
+      announced = true;
     }
-    announced = true;
-    emit({ type: 'progress', stage: `Downloading ${name}`, done, total, unit: 'bytes' });
+    emit({ type: 'progress', stage, done, total, unit: 'bytes' });
   };
   return resolveModel(name, { base: workspace, commit, signal, onProgress });
 }

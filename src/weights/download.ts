@@ -29,8 +29,12 @@ export function bytesLeft(name: string, revision: Revision): number {
 }
 
 /** Completes a snapshot. A file enters it only whole and checked, and one process downloads while others watch. */
-export async function download(name: string, revision: Revision, source: Source, options: DownloadOptions): Promise<void> {
-  const { signal, onProgress } = options;
+export async function download(
+  name: string,
+  revision: Revision,
+  source: Source,
+  { signal, onProgress }: DownloadOptions,
+): Promise<void> {
   const total = revision.files.reduce((sum, file) => sum + file.bytes, 0);
   const report = (): void => onProgress?.(total - bytesLeft(name, revision), total);
   report();

@@ -32,7 +32,7 @@ export class HubServer implements Source {
       const hash = String(headers['x-linked-etag'] ?? headers.etag).replace(/^W\/|"/g, '');
       const bytes = Number(headers['x-linked-size'] ?? headers['content-length']);
       if (!isCommit(commit) || !/^([0-9a-f]{40}|[0-9a-f]{64})$/.test(hash) || !(bytes > 0)) {
-        throw downloadError(this.name, `${this.label} gave no commit, size or hash for ${name}, so it cannot be checked`);
+        throw downloadError(this.name, `${this.label} gave no commit, size or hash to check ${name} by`);
       }
       files.push({ name, bytes, hash });
     }

@@ -11,14 +11,15 @@ const SAMPLE_BYTES = 1024;
 /** Stands in for a commit. It samples every tensor, since hashing a gigabyte at each start would take seconds. */
 export function fingerprint(folder: string): string {
   if (!existsSync(folder)) throw new LapaError('missing-file', `The model folder ${folder} does not exist.`);
-  const missing = MODEL_FILES.filter((name) => !existsSync(join(folder, name)));
-  if (missing.length > 0) throw new LapaError('missing-file', `The model folder ${folder} has no ${missing.join(', ')}.`);
+  const missing = MODEL_FILES.filter((name) => !existsSync(join(folder, name))).join(', ');
+  if (missing) throw new LapaError('missing-file', `The model folder ${folder} has no ${missing}.`);
 
   const [config, tokenizer, weights] = MODEL_FILES.map((name) => join(folder, name));
   const hash = createHash('sha1').update(readFileSync(config)).update(readFileSync(tokenizer));
   for (const [name, { dtype, shape, offset, bytes }] of openSafetensors(weights).entries) {
     const length = Math.min(bytes, SAMPLE_BYTES);
-    hash.update(`${name} ${dtype} ${shape}`).update(readRange(weights, offset + Math.floor((bytes - length) / 2), length));
+    const middle = readRange(weights, offset + Math.floor((bytes - length) / 2), length);
+    hash.update(`${name} ${dtype} ${shape}`).update(middle);
   }
   return hash.digest('hex');
 }

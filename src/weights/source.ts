@@ -24,7 +24,8 @@ export function folderSource(name: string, standIn: string): Source {
     open: async (_commit, file, start) => {
       const path = join(standIn, name, file.name);
       if (!existsSync(path)) throw downloadError(name, `HF_ENDPOINT names a folder, and ${path} does not exist`);
-      if (sizeOf(path) !== file.bytes) throw downloadError(name, `${path} has ${sizeOf(path)} bytes, not ${file.bytes}`);
+      const size = sizeOf(path);
+      if (size !== file.bytes) throw downloadError(name, `${path} has ${size} bytes, not ${file.bytes}`);
       return { start, chunks: createReadStream(path, { start, highWaterMark: 2 ** 20 }) };
     },
   };

@@ -57,7 +57,8 @@ function openAdapter(path: string): { file: SafetensorsFile; metadata: AdapterMe
   }
   const { data: metadata, error } = adapterMetadataSchema.safeParse(stored);
   if (metadata) return { file, metadata };
-  throw new LapaError('adapter', `${path} is damaged: its ${['metadata', ...error.issues[0].path].join('.')} is not valid.`);
+  const field = ['metadata', ...error.issues[0].path].join('.');
+  throw new LapaError('adapter', `${path} is damaged: its ${field} is not valid.`);
 }
 
 function isFinite({ data }: Weight): boolean {

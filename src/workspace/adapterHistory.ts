@@ -13,7 +13,8 @@ function historyFolder(path: string): string {
 }
 
 function versionNumbers(path: string): number[] {
-  return namesIn(historyFolder(path)).flatMap((name) => VERSION_FILE.exec(name)?.[1] ?? []).map(Number).sort((a, b) => b - a);
+  const digits = namesIn(historyFolder(path)).flatMap((name) => VERSION_FILE.exec(name)?.[1] ?? []);
+  return digits.map(Number).sort((a, b) => b - a);
 }
 
 function versionPath(path: string, number: number): string {
@@ -41,7 +42,8 @@ export async function replaceKeepingHistory(
 
 /** Lets a renamed adapter keep its history, unless the new name has one. */
 export function moveHistory(from: string, to: string): void {
-  if (existsSync(historyFolder(from)) && !existsSync(historyFolder(to))) renameSync(historyFolder(from), historyFolder(to));
+  const [source, target] = [from, to].map(historyFolder);
+  if (existsSync(source) && !existsSync(target)) renameSync(source, target);
 }
 
 /** The file is opened only when it is read. */

@@ -68,7 +68,7 @@ export async function restoreAdapter(where: Where, name: string): Promise<FoundA
 /** Returns the new path. It never replaces another adapter. */
 export async function renameAdapter(where: Where, name: string, newName: string): Promise<string> {
   const { path, origin } = locate(where, name);
-  if (origin !== 'workspace') throw new LapaError('adapter', `"${name}" is not in the workspace, so it keeps its name.`);
+  if (origin !== 'workspace') throw new LapaError('adapter', `Only the workspace's adapters can be renamed.`);
   const newPath = adapterPath(where, newName);
   await withLock(dirname(path), async () => {
     refuseTakenName(where, newName, path);

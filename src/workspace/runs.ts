@@ -159,8 +159,10 @@ function readSettings(folder: string): z.infer<typeof settingsSchema> {
 
 function summarize(folder: string): RunSummary {
   const id = basename(folder);
-  const created = (statSync(folder, { throwIfNoEntry: false })?.mtime ?? new Date()).toISOString();
-  const summary: RunSummary = { id, name: id, kind: 'fine-tune', status: 'unreadable', created, step: 0, totalSteps: 0 };
+  const changed = statSync(folder, { throwIfNoEntry: false })?.mtime ?? new Date();
+  const summary: RunSummary = {
+    id, name: id, kind: 'fine-tune', status: 'unreadable', created: changed.toISOString(), step: 0, totalSteps: 0,
+  };
   try {
     const { name, kind, created } = readSettings(folder);
     Object.assign(summary, { name, kind, created });

@@ -3,7 +3,8 @@ import type { CompareRequest, CompareResult } from '../../protocol/comparison';
 import type { RuntimeOptions } from '../../protocol/models';
 import { runHere } from '../job';
 import {
-  addColumnOptions, addRuntimeOptions, type ColumnOptions, integer, jsonOption, type JsonOption, pairsFile, strengthOption,
+  addColumnOptions, addRuntimeOptions, type ColumnOptions, integer, jsonOption, type JsonOption, pairsFile,
+  strengthOption,
 } from '../options';
 import { count, note, oneLine, print, printJson, table } from '../output';
 
@@ -53,7 +54,8 @@ function gains({ systems }: CompareResult): string[] {
     ibleuGains
       .filter(({ over }) => systems.slice(index + 1).some((later) => later.name === over))
       .map(({ over, gain, interval: [low, high] }) => {
-        const interval = `95% interval ${signed(low)} to ${signed(high)}${low <= 0 && high >= 0 ? ', so not clear' : ''}`;
+        const doubt = low <= 0 && high >= 0 ? ', so not clear' : '';
+        const interval = `95% interval ${signed(low)} to ${signed(high)}${doubt}`;
         return oneLine(`${name} against ${over}: ${signed(gain)} iBLEU (${interval})`);
       }),
   );

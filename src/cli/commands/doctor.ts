@@ -14,6 +14,6 @@ async function doctor(options: RuntimeOptions & JsonOption): Promise<void> {
   const report = await runHere('doctor', {}, options);
   if (options.json) return printJson(report);
   const { platform, node, cacheFolder, engine, device, reasons, models } = report;
-  const facts = [['Platform', platform], ['Node', node], ['Cache', cacheFolder], ['Engine', engine], ['Device', device]];
+  const facts = Object.entries({ Platform: platform, Node: node, Cache: cacheFolder, Engine: engine, Device: device });
   print(...table(facts), ...reasons.map((reason) => `  ${oneLine(reason)}`), '', ...modelTable(models));
 }

@@ -6,7 +6,7 @@ import { addTrainingOptions, train, type TrainingOptions, trainingRequest } from
 type Options = TrainingOptions & Pick<FineTuneRequest, 'epochs' | 'batchSize' | 'assess'>;
 
 export function addFineTune(program: Command): void {
-  const command = program.command('fine-tune').description('learn a style from a file of sentence pairs').argument('<file>');
+  const command = program.command('fine-tune').description('learn a style from a file of pairs').argument('<file>');
   addTrainingOptions(command)
     .optionsGroup('Fine-tuning:')
     .option('--epochs <n>', 'the most passes over the pairs', integer(1))

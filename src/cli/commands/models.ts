@@ -8,30 +8,37 @@ import { print, printJson, table } from '../output';
 
 export function addModels(program: Command): void {
   const models = program.command('models').description('list, install or remove the pretrained models');
-  const show = (job: 'modelStatus' | 'installModels', defaults: string[]) => async (names: string[], { json }: JsonOption) => {
-    const statuses = await runHere(job, { models: names.length > 0 ? names : defaults });
-    if (json) printJson(statuses);
-    else print(...modelTable(statuses));
-  };
   models
     .command('list [model...]', { isDefault: true })
     .description('say which models are installed; defaults to the pinned ones')
     .addOption(jsonOption())
-    .action(show('modelStatus', [...PINNED_MODELS.keys()]));
+    .action(statusAction('modelStatus', [...PINNED_MODELS.keys()]));
   models
     .command('install [model...]')
     .description('download models now; defaults to the two that paraphrasing needs')
     .addOption(jsonOption())
-    .action(show('installModels', [DEFAULT_BACKBONE, JUDGE_MODEL]));
+    .action(statusAction('installModels', [DEFAULT_BACKBONE, JUDGE_MODEL]));
   models
     .command('remove')
     .description("remove what LAPA downloaded or prepared, and leave other tools' files in the cache")
     .addOption(jsonOption())
-    .action(async ({ json }: JsonOption) => {
-      const result = await runHere('removeModels', {});
-      if (json) printJson(result);
-      else print(result.freedBytes > 0 ? `Freed ${formatBytes(result.freedBytes)}.` : 'LAPA has no files in the cache.');
-    });
+    .action(remove);
+}
+
+type Action = (names: string[], options: JsonOption) => Promise<void>;
+
+function statusAction(job: 'modelStatus' | 'installModels', defaults: string[]): Action {
+  return async (names, { json }) => {
+    const statuses = await runHere(job, { models: names.length > 0 ? names : defaults });
+    if (json) printJson(statuses);
+    else print(...modelTable(statuses));
+  };
+}
+
+async function remove({ json }: JsonOption): Promise<void> {
+  const result = await runHere('removeModels', {});
+  if (json) printJson(result);
+  else print(result.freedBytes > 0 ? `Freed ${formatBytes(result.freedBytes)}.` : 'LAPA has no files in the cache.');
 }
 
 export function modelTable(statuses: ModelStatus[]): string[] {

@@ -32,7 +32,8 @@ export function addPairs(program: Command): void {
 
 async function inspect(path: string, options: Options): Promise<void> {
   const reporter = options.jsonl ? new Reporter() : new ReporterWithoutPairs();
-  const { report, pairs } = await runHere('pairs', { file: pairsFile(path, options), list: options.jsonl }, {}, { reporter });
+  const request = { file: pairsFile(path, options), list: options.jsonl };
+  const { report, pairs } = await runHere('pairs', request, {}, { reporter });
   if (pairs) await printPairs(pairs);
   else if (options.json) printJson(report);
   else print(...describePairs(report));

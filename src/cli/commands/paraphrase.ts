@@ -6,10 +6,11 @@ import type { RuntimeOptions } from '../../protocol/models';
 import type { ParaphraseRequest, ParaphraseResult, TextRange } from '../../protocol/rewriting';
 import { diskError, formatBytes } from '../../weights/files';
 import { runHere } from '../job';
-import { addRuntimeOptions, integer, jsonOption, type JsonOption, strengthOption } from '../options';
+import { addRuntimeOptions, integer, jsonOption, type JsonOption, repeated, strengthOption } from '../options';
 import { note, oneLine, print, printJson } from '../output';
 
-interface Options extends Omit<ParaphraseRequest, 'text' | 'selection'>, Partial<TextRange>, RuntimeOptions, JsonOption {
+interface Options
+  extends Omit<ParaphraseRequest, 'text' | 'selection'>, Partial<TextRange>, RuntimeOptions, JsonOption {
   file?: string;
 }
 
@@ -28,7 +29,7 @@ export function addParaphrase(program: Command): void {
     .option('--adapter <adapter>', 'a name or a path; defaults to general')
     .addOption(strengthOption())
     .option('--count <n>', 'the most suggestions for one sentence, shown with --json; defaults to 3', integer(1))
-    .option('--keep <term>', 'a term that must stay as it is; repeat for more', (term, terms?: string[]) => [...(terms ?? []), term])
+    .option('--keep <term>', 'a term that must stay as it is; repeat for more', repeated)
     .option('--start <offset>', 'rewrite only from this UTF-16 offset', integer(0))
     .option('--end <offset>', 'rewrite only up to this offset', integer(0))
     .addOption(jsonOption())
@@ -66,7 +67,9 @@ async function readText(stream: AsyncIterable<Buffer>, name: string): Promise<st
   try {
     for await (const chunk of stream) {
       size += chunk.length;
-      if (size > MAX_INPUT_BYTES) throw new LapaError('limit', `${name} is over the limit of ${formatBytes(MAX_INPUT_BYTES)}.`);
+      if (size > MAX_INPUT_BYTES) {
+        throw new LapaError('limit', `${name} is over the limit of ${formatBytes(MAX_INPUT_BYTES)}.`);
+      }
       chunks.push(chunk);
     }
   } catch (error) {
@@ -83,14 +86,14 @@ function selection(text: string, options: Partial<TextRange>): TextRange | undef
   if (options.start === undefined && options.end === undefined) return undefined;
   const { start = 0, end = text.length } = options;
   if (start <= end && end <= text.length) return { start, end };
-  throw new LapaError('usage', `--start and --end must be in order and within the text, whose length is ${text.length}.`);
+  throw new LapaError('usage', `--start and --end must be in order and between 0 and ${text.length}.`);
 }
 
 function remarks({ notice, sentences }: ParaphraseResult): string[] {
   if (notice) return [notice];
   return sentences.filter(({ skipped }) => skipped).map(({ source, skipped }) => {
     const characters = [...oneLine(source)];
-    const opening = characters.length > QUOTED_LENGTH ? `${characters.slice(0, QUOTED_LENGTH).join('')}…` : characters.join('');
+    const opening = characters.slice(0, QUOTED_LENGTH).join('') + (characters.length > QUOTED_LENGTH ? '…' : '');
     return `Unchanged: "${opening}" ${skipped}`;
   });
 }

@@ -9,5 +9,7 @@ export function addResume(program: Command): void {
     .description('continue a stopped, interrupted or failed run from its last checkpoint')
     .argument('<id>', 'as "lapa runs" lists it')
     .addOption(jsonOption());
-  addRuntimeOptions(command).action((id: string, options: RuntimeOptions & JsonOption) => train('resume', { id }, options));
+  addRuntimeOptions(command).action((id: string, options: RuntimeOptions & JsonOption) => {
+    return train('resume', { id }, options);
+  });
 }

@@ -5,7 +5,7 @@ import { jsonOption, type JsonOption } from '../options';
 import { note, print, printJson, table } from '../output';
 
 export function addRuns(program: Command): void {
-  program.command('runs').description("list the workspace's training runs, newest first").addOption(jsonOption()).action(list);
+  program.command('runs').description('list the training runs, newest first').addOption(jsonOption()).action(list);
 }
 
 function list({ json }: JsonOption): void {
