@@ -28,9 +28,12 @@ function build(name, options = {}) {
   });
 }
 
-module.exports = { build, bundles };
+function buildAll(names = Object.keys(bundles), options = {}) {
+  return Promise.all(names.map((name) => build(name, options)));
+}
+
+module.exports = { build, buildAll, bundles };
 
 if (require.main === module) {
-  const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(bundles);
-  Promise.all(names.map((name) => build(name))).catch(() => process.exit(1));
+  buildAll(process.argv.length > 2 ? process.argv.slice(2) : undefined).catch(() => process.exit(1));
 }

@@ -1,0 +1,154 @@
+// A real editor with the packaged extension, driven as a user would drive it.
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { inject } from 'vitest';
+import { build } from '../../esbuild';
+import { createProfile } from '../../scripts/editors/codeServer';
+import { launch } from './launch';
+
+export interface EditorOptions {
+  /** The workspace's files, by relative path. A `.code-workspace` among them is opened in place of the folder. */
+  files?: Record<string, string>;
+  /** Fills the workspace folder before the editor starts. */
+  prepare?: (workspace: string) => unknown;
+  /** The file to open. */
+  open?: string;
+  /** User settings. */
+  settings?: Record<string, unknown>;
+  /** Reaches the extension host and its workers. */
+  env?: Record<string, string>;
+  /** An entry point that is bundled in place of the real worker. */
+  worker?: string;
+  version?: '1.114' | '1.99';
+  restricted?: boolean;
+  noFolder?: boolean;
+  /** Device pixels for one CSS pixel, for screenshots. */
+  scale?: number;
+}
+
+/** A workspace, a profile and a copy of the installed extension, all under one temporary folder. */
+export async function createInstallation(options: EditorOptions) {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), 'lapa-editor-')));
+  const [workspace, profile, extensions] = ['workspace', 'profile', 'extensions'].map((name) => join(home, name));
+  mkdirSync(workspace);
+  for (const [name, text] of Object.entries(options.files ?? {})) {
+    mkdirSync(dirname(join(workspace, name)), { recursive: true });
+    writeFileSync(join(workspace, name), text);
+  }
+  await options.prepare?.(workspace);
+  createProfile(profile, {
+    'window.dialogStyle': 'custom',
+    'window.menuStyle': 'custom',
+    'files.simpleDialog.enable': true,
+    'security.workspace.trust.startupPrompt': 'never',
+    'editor.minimap.enabled': false,
+    ...options.settings,
+  });
+  cpSync(inject('extensions'), extensions, { recursive: true });
+  const extension = join(extensions, inject('extensionName'));
+  if (options.worker) await build('worker', { entryPoints: [options.worker], outfile: `${extension}/dist/worker.js` });
+  const multiRoot = Object.keys(options.files ?? {}).find((name) => name.endsWith('.code-workspace'));
+  const target = {
+    folder: options.noFolder ? undefined : workspace,
+    workspace: multiRoot && join(workspace, multiRoot),
+    openFile: options.open && join(workspace, options.open),
+  };
+  const remove = () => rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  return { ...options, workspace, profile, extensions, extension, target, remove };
+}
+
+/** Starting takes 10 to 20 seconds, so share one editor among a file's tests, and close it in `afterAll`. */
+export async function openEditor(options: EditorOptions = {}) {
+  const installation = await createInstallation(options);
+  const { workspace, extension, profile } = installation;
+  const { page, close } = await launch(installation);
+  page.setDefaultTimeout(30_000);
+  const input = page.locator('.quick-input-box input');
+  const rows = page.locator('.quick-input-list .monaco-list-row').filter({ visible: true });
+
+  const editor = {
+    page,
+    workspace,
+    extension,
+    input,
+    /** The rows of the open picker. */
+    rows,
+    notifications: page.locator('.notifications-toasts .notification-list-item'),
+    dialog: page.locator('.monaco-dialog-box'),
+    statusBar: page.locator('.statusbar'),
+    webview: () => page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
+
+    /** Runs a command from the palette, by its title. */
+    async command(title: string) {
+      await page.keyboard.press('F1');
+      await input.fill(`>${title}`);
+      await editor.pick(title);
+    },
+    /** Clicks the picker's first row that has this text. */
+    pick: (text: string | RegExp) => rows.filter({ hasText: text }).first().click(),
+    /** Answers an input box. */
+    async answer(text: string) {
+      await input.fill(text);
+      await page.keyboard.press('Enter');
+    },
+    async openFile(name: string) {
+      await page.keyboard.press('ControlOrMeta+P');
+      await input.fill(join(workspace, name));
+      await editor.pick(name.split('/').at(-1));
+      await page.locator('.editor-instance .monaco-editor.focused').waitFor();
+    },
+    /** Puts the cursor at a line and column, counted from 1, and selects `length` characters from there. */
+    async select(line: number, column: number, length = 0) {
+      await page.keyboard.press('Control+G');
+      await editor.answer(`:${line}:${column}`);
+      await input.waitFor({ state: 'hidden' });
+      for (let i = 0; i < length; i++) await page.keyboard.press('Shift+ArrowRight');
+    },
+    /** The lines that the active editor draws, without any preview. */
+    lines: () =>
+      page.locator('.editor-group-container.active .editor-instance .view-line').evaluateAll((lines) =>
+        lines
+          .sort((a, b) => parseInt(a.style.top) - parseInt(b.style.top))
+          .map((line) => line.textContent.replaceAll('\u00a0', ' ')),
+      ),
+    read: (name: string) => readFileSync(join(workspace, name), 'utf8'),
+    /** Changes user settings, such as `workbench.colorTheme`. The editor notices within a second or two. */
+    configure(settings: Record<string, unknown>) {
+      const file = join(profile, 'data', 'User', 'settings.json');
+      writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), ...settings }));
+    },
+    /** Waits for a notification with this text, and gives it. */
+    async notification(text: string | RegExp, timeout?: number) {
+      const notification = editor.notifications.filter({ hasText: text }).first();
+      await notification.waitFor({ timeout });
+      return notification;
+    },
+    async reload() {
+      await Promise.all([page.waitForEvent('load'), editor.command('Developer: Reload Window')]);
+      await ready();
+    },
+    /** Saves a picture where `LAPA_SCREENSHOTS` names a folder. */
+    async screenshot(name: string) {
+      const folder = process.env.LAPA_SCREENSHOTS;
+      if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
+    },
+    async close() {
+      await close();
+      installation.remove();
+    },
+  };
+
+  async function ready() {
+    await page.locator('.activitybar .action-label[aria-label^="LAPA"]').waitFor({ timeout: 120_000 });
+    if (options.open) await page.locator('.tabs-container .tab').first().waitFor();
+  }
+
+  try {
+    await ready();
+  } catch (error) {
+    await editor.close();
+    throw error;
+  }
+  return editor;
+}
