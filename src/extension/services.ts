@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import type { JobEnvironment, JobEvent, JobName, Jobs } from '../protocol/jobs';
+import type { PairsFile } from '../protocol/pairs';
 import type { Strength, TextRange } from '../protocol/rewriting';
 import type { RunEvent } from '../protocol/runs';
 
@@ -29,8 +30,9 @@ export interface Services {
   readonly onRunEvent: vscode.Event<RunUpdate>;
   /** An adapter or a run appeared, went or changed its status, in any process. */
   readonly onDidChangeStorage: vscode.Event<void>;
-  /** Whether this window is training that run, and so can stop it. */
+  /** Whether this window is training that run. */
   ownsRun(id: string): boolean;
+  /** Stops a run after its current step, whichever process trains it. */
   stopRun(id: string): void;
   /** Resolves when the run ends. It shows its own progress, verdict and errors. */
   resumeRun(id: string, resource?: vscode.Uri): Promise<void>;
@@ -54,6 +56,8 @@ export interface JobOptions {
   resource?: vscode.Uri;
   token?: vscode.CancellationToken;
   onEvent?: (event: JobEvent) => void;
+  /** Gets the request's file with the columns that the user chose, to spare them the question next time. */
+  onColumns?: (file: PairsFile) => void;
 }
 
 export interface RunUpdate {
