@@ -16,7 +16,7 @@ export function sumRows(rows: Float64Array[], weights?: Int32Array): Float64Arra
   return sum;
 }
 
-/** The sums of resampled rows. The draws depend only on the number of rows, so the results of two systems are paired. */
+/** The sums of resampled rows. The draws depend only on the number of rows, so two systems' results are paired. */
 export function resampledSums(rows: Float64Array[]): Float64Array[] {
   const random = new Random(BOOTSTRAP_SEED);
   return Array.from({ length: RESAMPLES }, () => {

@@ -83,7 +83,8 @@ function intervalsOf(resampled: Scores[]): Record<keyof Scores, Interval> {
 }
 
 function signatureOf(references: string[][]): string {
-  const referenceCount = references.every(({ length }) => length === references[0].length) ? references[0].length : 'var';
+  const counts = new Set(references.map(({ length }) => length));
+  const referenceCount = counts.size === 1 ? references[0].length : 'var';
   return [
     `n:${references.length}|nrefs:${referenceCount}|case:lc|eff:no|tok:13a|smooth:exp`,
     `ibleu-alpha:${ALPHA}|rouge:f1,best-ref,no-stem|bs:${RESAMPLES}|seed:${BOOTSTRAP_SEED}`,
@@ -97,7 +98,7 @@ function warningsFor(references: string[][]): string[] {
     warnings.push(`Only ${sample} scored. With fewer than ${SMALL_SAMPLE}, a difference may well be chance.`);
   }
   if (shareOf(references.flat(), (reference) => tokenize13a(reference).length < 4) >= 0.25) {
-    warnings.push('Many references have fewer than four words, so BLEU-4 and iBLEU say little. See ROUGE-1 and BLEU-2.');
+    warnings.push('Many references have fewer than four words, so BLEU-4 and iBLEU say little. See ROUGE-1.');
   }
   return warnings;
 }

@@ -10,9 +10,14 @@ export interface LabelColumn {
   scale: Scale;
 }
 
+function numberOf(label: string): number {
+  return Number(label.normalize('NFKC').replace(',', '.'));
+}
+
 const yesOrNo: Scale = (label) => {
-  if (/^(?:1(?:[.,]0+)?|true|yes|y|paraphrase|duplicate)$/i.test(label)) return true;
-  return /^(?:0(?:[.,]0+)?|-1|false|no|n|no[nt][ _-]?(?:paraphrase|duplicate))$/i.test(label) ? false : undefined;
+  if (numberOf(label) === 1 || /^(?:true|yes|y|paraphrase|duplicate)$/i.test(label)) return true;
+  const isNo = /^(?:-1|false|no|n|no[nt][ _-]?(?:paraphrase|duplicate))$/i.test(label);
+  return isNo || numberOf(label) === 0 ? false : undefined;
 };
 
 /** `(4,6)` is four votes of six, and a tie is not a majority. */
@@ -22,7 +27,10 @@ const votes: Scale = (label) => {
 };
 
 /** The scale of the STS benchmark, on which 4 of 5 is "mostly equivalent". */
-const similarity: Scale = (label) => (/^(?:[0-4](?:[.,]\d+)?|5(?:[.,]0+)?)$/.test(label) ? label >= '4' : undefined);
+const similarity: Scale = (label) => {
+  const score = numberOf(label);
+  return score >= 0 && score <= 5 ? score >= 4 : undefined;
+};
 
 /** The column that says which rows are paraphrases: known by its name, or by its values where there are no names. */
 export function findLabelColumn(
@@ -34,8 +42,9 @@ export function findLabelColumn(
   for (const index of candidates.toReversed()) {
     if (names && !isNamed('label', names[index])) continue;
     const labels = sample.map((row) => cellText(row.cells[index])).filter(Boolean);
-    const fits = (scale: Scale): boolean => shareOf(labels, (label) => scale(label) !== undefined) >= 0.8;
-    // Without a name, 0 and 1 in the first two rows may only count them.
+    const fits = (scale: Scale): boolean =>
+      shareOf(labels, (label) => scale(label) !== undefined) > (names ? 0.5 : 0.8);
+    // Without a name, 0 and 1 in the first two rows may only number them.
     const countsRows = !names && index === 0 && labels.every((label, row) => Number(label) === row);
     if (fits(yesOrNo) && !countsRows) return { index, scale: yesOrNo };
     if (fits(votes)) return { index, scale: votes };

@@ -15,3 +15,7 @@ export const MAX_PARAGRAPH_SENTENCES = 200;
 
 /** A report counts every bad row, but lists only so many. */
 export const MAX_LISTED_ROWS = 200;
+
+/** Git history: only the newest commits are read, and no larger version of a file. */
+export const MAX_COMMITS = 50_000;
+export const MAX_REVISION_BYTES = 2 * MEGABYTE;

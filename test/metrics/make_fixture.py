@@ -15,7 +15,8 @@ CORPORA = {
          "The installer first checks the free disk space.", "Free disk space is checked first by the installer."],
         ["How can I reset my password?", "how can I reset my password", "How do I reset my password?"],
         ["The pump stops when the tank is full.", "The pump stops once the tank is full.",
-         "When the tank is full, the pump stops.", "A full tank stops the pump.", "The pump halts once the tank is full."],
+         "When the tank is full, the pump stops.", "A full tank stops the pump.",
+         "The pump halts once the tank is full."],
         ["Nobody has read the report yet.", "", "The report is still unread."],
         ["Keep the lid closed.", "the the the the lid", "Keep the lid on the jar.", "Leave the lid shut."],
     ],
@@ -38,7 +39,9 @@ CORPORA = {
     ],
     "no shared trigram": [["Save the file now.", "Store the file right away.", "Now save the file."]],
     "no shared word": [["Begin here", "Start at this point now", "Commence from the spot"]],
-    "two-word references": [["Stop now", "Halt now", "Halt now"], ["Go on", "Carry on", "Keep on"], ["Look up", "Look up", "Glance up"]],
+    "two-word references": [
+        ["Stop now", "Halt now", "Halt now"], ["Go on", "Carry on", "Keep on"], ["Look up", "Look up", "Glance up"],
+    ],
 }
 
 

@@ -13,7 +13,9 @@ describe.each(fixture.corpora)('against sacrebleu and rouge-score: $name', (corp
     const { systems } = scoreSystems(corpus.sources, corpus.references, [{ name: 'system', outputs: corpus.outputs }]);
     expect(systems.map(({ name }) => name)).toEqual(['system', 'copy']);
     [corpus.system, corpus.copy].forEach((expected, index) => {
-      for (const [metric, value] of Object.entries(expected)) expect(systems[index][metric], metric).toBeCloseTo(value, 9);
+      for (const [metric, value] of Object.entries(expected)) {
+        expect(systems[index][metric], metric).toBeCloseTo(value, 9);
+      }
       expect(systems[index].ibleu).toBeCloseTo(0.9 * expected.bleu4 - 0.1 * expected.selfBleu, 9);
     });
   });

@@ -25,7 +25,8 @@ describe('quotes', () => {
   });
 
   it('that are never closed cost only their own row', async () => {
-    const { pairs, report } = await read('a.csv', 'source,target\n"Fast is vague,Say how fast.\n"Stop, now.",Halt now.\n');
+    const content = 'source,target\n"Fast is vague,Say how fast.\n"Stop, now.",Halt now.\n';
+    const { pairs, report } = await read('a.csv', content);
     expect(pairs).toEqual([['Stop, now.', 'Halt now.']]);
     expect(report.rejected).toEqual([{ line: 2, reason: 'a quoted cell is not closed properly' }]);
   });
@@ -82,7 +83,7 @@ describe('bad rows', () => {
 
 describe('a file that cannot be used', () => {
   it.each([
-    ['a.csv', '', 'no-pairs', 'a.csv has no usable pair'],
+    ['a.csv', '', 'no-pairs', 'a.csv has no pairs: it is empty'],
     ['a.jsonl', '\n', 'no-pairs', 'a.jsonl has no usable pair'],
     ['a.csv', 'source,target\n', 'no-pairs', 'no rows of data'],
     ['a.csv', 'source,target\nOnly a source.,\n', 'no-pairs', 'empty target (1)'],

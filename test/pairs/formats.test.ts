@@ -27,7 +27,8 @@ it.each([
   ['no header', 'a.csv', table(PAIRS)],
   ['an unknown header', 'a.csv', table([['Our text', 'Editor’s text'], ...PAIRS])],
   ['blank rows', 'a.csv', `\n${CLEAN.replaceAll('\n', '\n,\n \n')}`],
-  ['spaces after commas', 'a.csv', PAIRS.map((pair) => pair.map((text) => table([[text]]).trim()).join(', ')).join('\n')],
+  ['spaces after commas', 'a.csv',
+    PAIRS.map((pair) => pair.map((text) => table([[text]]).trim()).join(', ')).join('\n')],
   ['odd spaces and decomposed accents', 'a.csv', CLEAN.replace(' the', '\u00a0 the\u200b').normalize('NFD')],
   ['a repeated header', 'a.csv', table([HEADER, PAIRS[0], HEADER, ...PAIRS.slice(1)])],
   ['other names, target first', 'a.csv', table([[' AFTER ', 'Before'], ...PAIRS.map((pair) => pair.toReversed())])],
@@ -68,8 +69,9 @@ it.each([
     ['\ufeffQuality', '#1 ID', '#2 ID', '#1 String', '#2 String'],
     [0, 11, 12, ...OTHER], ...PAIRS.map((pair) => [1, 13, 14, ...pair]),
   ])],
-  ['votes', 'a.txt', rawTabs([[...OTHER, '(3,6)', 'x.example'], ...PAIRS.map((pair) => [...pair, '(4,6)', 'x.example'])])],
+  ['votes', 'a.txt', rawTabs([[...OTHER, '(3,6)', 'x.test'], ...PAIRS.map((pair) => [...pair, '(4,6)', 'x.test'])])],
   ['an id and a label', 'a.csv', table([[1, ...OTHER, 0], ...PAIRS.map((pair) => [1, ...pair, 1])])],
+  ['exported numbers', 'a.csv', table([[...OTHER, '0.0E+00'], ...PAIRS.map((pair) => [...pair, '1.0'])])],
   ['scores', 'a.csv', table([[...OTHER, '3.8'], ...PAIRS.map((pair) => [...pair, '4.0'])])],
   ['scores with decimal commas', 'a.csv', table([[...OTHER, '3,8'], ...PAIRS.map((pair) => [...pair, '4,25'])], ';')],
   ['booleans', 'a.jsonl', jsonLines([...PAIRS, OTHER].map(([sentence1, sentence2], index) => (
@@ -123,7 +125,8 @@ describe('parallel files', () => {
   });
 
   it('refuses files of different lengths', async () => {
-    await expect(readPath(both('a.src', 'a.tgt', TARGETS.slice(1))[0])).rejects.toThrow('a.src has 3 lines and a.tgt has 2');
+    const [path] = both('a.src', 'a.tgt', TARGETS.slice(1));
+    await expect(readPath(path)).rejects.toThrow('a.src has 3 lines and a.tgt has 2');
   });
 });
 
@@ -158,7 +161,7 @@ describe('ambiguous columns', () => {
   });
 
   it('refuses a column that is not there, or the same one twice', async () => {
-    await expect(read('a.csv', content, { sourceColumn: 'x' })).rejects.toThrow('no column "x". Its columns are "Draft A"');
+    await expect(read('a.csv', content, { sourceColumn: 'x' })).rejects.toThrow('Its columns are "Draft A"');
     await expect(read('a.csv', content, { sourceColumn: '2', targetColumn: 'Draft B' })).rejects.toThrow('different');
   });
 });

@@ -26,10 +26,9 @@ it('parses whatever a standard CSV writer writes, and knows each row’s line', 
 
 it('keeps every row of a raw TSV, whatever quotes it holds', () => {
   const cell = textOf([...'a "']);
-  fc.assert(fc.property(fc.array(fc.tuple(cell, cell)), (rows) => {
+  // A quote that opens a last cell, with one that closes the next first cell, is a proper cell of two lines.
+  fc.assert(fc.property(fc.array(fc.tuple(cell, cell.map((text) => `a${text}`))), (rows) => {
     const parsed = [...delimitedRows(rows.map((row) => row.join('\t')), '\t')];
-    // A quote that opens a last cell and one that closes the next first cell are a proper cell of two lines.
-    fc.pre(rows.every(([, last]) => !last.trimStart().startsWith('"')));
     expect(parsed.map(({ cells }) => cells.length)).toEqual(rows.map(() => 2));
   }), SEEDED);
 });

@@ -16,7 +16,8 @@ describe('splitting', () => {
 
   it('loses nothing, always leaves something to train on, and puts no source on both sides', () => {
     const source = fc.tuple(fc.constantFrom('Item ', 'ITEM-'), fc.nat(8), fc.constantFrom('', '.', '?'));
-    fc.assert(fc.property(fc.array(source, { minLength: 1, maxLength: 40 }), fc.nat(50), fc.nat(), (parts, count, seed) => {
+    const sources = fc.array(source, { minLength: 1, maxLength: 40 });
+    fc.assert(fc.property(sources, fc.nat(50), fc.nat(), (parts, count, seed) => {
       const { train, valid } = splitRecords(recordsOf(parts.map((each) => each.join(''))), count, seed);
       const numbers = (records) => records.map((record) => /\d/.exec(record.source)![0]);
       expect(train.length + valid.length).toBe(parts.length);

@@ -9,7 +9,9 @@ const [first, second] = PAIRS.map(([source, target]) => ({ source, target }));
 
 it('creates the file, counts its pairs and stores each only once', async () => {
   const path = join(newFolder(), '.lapa', 'accepted.jsonl');
-  expect([await appendPair(path, first), await appendPair(path, second), await appendPair(path, first)]).toEqual([1, 2, 2]);
+  expect(await appendPair(path, first)).toBe(1);
+  expect(await appendPair(path, second)).toBe(2);
+  expect(await appendPair(path, first)).toBe(2);
   expect((await readPath(path)).pairs).toEqual(PAIRS.slice(0, 2));
   expect(JSON.parse(readFileSync(path, 'utf8').split('\n')[0])).toEqual({ ...first, format: 1 });
 });

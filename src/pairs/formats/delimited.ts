@@ -1,14 +1,14 @@
 import { namesBothSides } from '../names';
-import { continuesSentence, filledCount, isBlank, MAX_TITLE_ROWS, type Row, SAMPLE_SIZE, type Table } from '../table';
+import { continuesSentence, filledCount, isBlank, MAX_TITLE_ROWS, type Row, type Table } from '../table';
 import { commonest } from '../text';
+import { type Lines, topLines } from './lines';
 
 /** The rarer in prose, the earlier, since the first of equally good ones wins. */
 const DELIMITERS = ['\t', '|', ';', ','];
 
 /** CSV or TSV, with whichever delimiter fits its first rows best. */
-export function delimitedTable(lines: string[], extension: string): Table | undefined {
-  const first = lines.findIndex((line) => line.trim());
-  const top = lines.slice(first, first + SAMPLE_SIZE);
+export function delimitedTable(lines: Lines, extension: string): Table | undefined {
+  const top = topLines(lines);
   const fits = DELIMITERS.map((delimiter) => fitOf(top, delimiter, extension));
   const best = Math.max(...fits);
   return best > 0 ? { rows: () => delimitedRows(lines, DELIMITERS[fits.indexOf(best)]) } : undefined;
@@ -33,15 +33,16 @@ function fitOf(lines: string[], delimiter: string, extension: string): number {
  * Sentences often start with a quotation mark, and a general CSV parser lets such a mark swallow the rows after it.
  * Here a mark opens a quoted cell only if that cell also closes properly. Otherwise it is text.
  */
-export function* delimitedRows(lines: string[], delimiter: string): Generator<Row> {
+export function* delimitedRows(lines: Lines, delimiter: string): Generator<Row> {
   for (let index = 0; index < lines.length; index++) {
     const row: Row = { line: index + 1, cells: [] };
-    for (let start = 0; start <= lines[index].length; ) {
-      const quoted = quotedCell(lines, index, start, delimiter);
-      if (quoted) index = quoted.index;
-      const next = lines[index].indexOf(delimiter, quoted?.end ?? start);
-      const end = next < 0 ? lines[index].length : next;
-      const cell = quoted?.text ?? lines[index].slice(start, end);
+    let line = lines.at(index)!;
+    for (let start = 0; start <= line.length; ) {
+      const quoted = quotedCell(lines, { line, index, offset: start }, delimiter);
+      if (quoted) ({ line, index } = quoted.end);
+      const next = line.indexOf(delimiter, quoted?.end.offset ?? start);
+      const end = next < 0 ? line.length : next;
+      const cell = quoted?.text ?? line.slice(start, end);
       if (!quoted && delimiter !== '\t' && cell.startsWith('"') && cell.split('"').length % 2 === 0) {
         row.problem = 'a quoted cell is not closed properly';
       }
@@ -52,18 +53,18 @@ export function* delimitedRows(lines: string[], delimiter: string): Generator<Ro
   }
 }
 
-/** The quoted cell at `start` of line `index`, with the line and the offset where it ends. */
-function quotedCell(
-  lines: string[],
-  index: number,
-  start: number,
-  delimiter: string,
-): { text: string; index: number; end: number } | undefined {
-  let from = afterSpaces(lines[index], start);
-  if (lines[index][from++] !== '"') return undefined;
+interface Position {
+  line: string;
+  index: number;
+  offset: number;
+}
+
+function quotedCell(lines: Lines, start: Position, delimiter: string): { text: string; end: Position } | undefined {
+  let from = afterSpaces(start.line, start.offset);
+  if (start.line[from++] !== '"') return undefined;
   const parts: string[] = [];
-  for (; index < lines.length; index++, from = 0) {
-    const line = lines[index];
+  for (let { index } = start; index < lines.length; index++, from = 0) {
+    const line = index === start.index ? start.line : lines.at(index)!;
     let close = line.indexOf('"', from);
     while (close >= 0 && line[close + 1] === '"') close = line.indexOf('"', close + 2);
     const part = close < 0 ? line.slice(from) : line.slice(from, close);
@@ -71,9 +72,9 @@ function quotedCell(
     if (delimiter === '\t' && part.includes('\t')) return undefined;
     parts.push(part);
     if (close < 0) continue;
-    const end = afterSpaces(line, close + 1);
-    if (end < line.length && line[end] !== delimiter) return undefined;
-    return { text: parts.join('\n').replaceAll('""', '"'), index, end };
+    const offset = afterSpaces(line, close + 1);
+    if (offset < line.length && line[offset] !== delimiter) return undefined;
+    return { text: parts.join('\n').replaceAll('""', '"'), end: { line, index, offset } };
   }
   return undefined;
 }

@@ -4,7 +4,7 @@ import { MAX_JSON_BYTES } from '../limits';
 import { namesBothSides } from '../names';
 import { type Cell, type Row, SAMPLE_SIZE, type Table } from '../table';
 import { bareText } from '../text';
-import { refuseLarger } from './lines';
+import { type Lines, refuseLarger, sliceLines, topLines } from './lines';
 
 /** A record of the file. Its value is undefined where it is not valid JSON. */
 interface Entry {
@@ -17,8 +17,8 @@ type JsonObject = Record<string, unknown>;
 export const USE_JSON_LINES = 'Save it as JSON Lines (.jsonl), with one pair a line.';
 
 /** JSON Lines or one JSON document, whichever the content is: both are often saved under the other's extension. */
-export function jsonTable(lines: string[], path: string): Table {
-  const top = lines.filter((line) => line.trim()).slice(0, 3);
+export function jsonTable(lines: Lines, path: string): Table {
+  const top = topLines(lines).filter((line) => line.trim()).slice(0, 3);
   const opensList = /^\s*[[{]\s*$|[[,]\s*$/.test(top[0]?.slice(-100) ?? '');
   const hasRecordLines = top.length > 1 && !opensList && top.some((line) => isContainer(parsed(line)));
   if (hasRecordLines || top.length === 0) return tableOf(() => lineEntries(lines));
@@ -26,16 +26,16 @@ export function jsonTable(lines: string[], path: string): Table {
   return tableOf(() => entries);
 }
 
-function* lineEntries(lines: string[]): Generator<Entry> {
-  for (const [index, text] of lines.entries()) {
+function* lineEntries(lines: Lines): Generator<Entry> {
+  for (let index = 0; index < lines.length; index++) {
+    const text = lines.at(index)!;
     if (text.trim()) yield { line: index + 1, value: parsed(text) };
   }
 }
 
-function documentEntries(lines: string[], path: string): Entry[] {
-  const size = lines.reduce((sum, line) => sum + line.length + 1, 0);
-  refuseLarger(path, size, MAX_JSON_BYTES, USE_JSON_LINES);
-  const text = lines.join('\n');
+function documentEntries(lines: Lines, path: string): Entry[] {
+  const text = sliceLines(lines, 0, lines.length).join('\n');
+  refuseLarger(path, text.length, MAX_JSON_BYTES, USE_JSON_LINES);
   const document = parseDocument(text, path);
   if (Array.isArray(document) && document.some(isContainer)) return located(document, text);
   if (!isObject(document)) return [{ line: 1, value: document }];
@@ -66,7 +66,7 @@ function parseDocument(text: string, path: string): unknown {
     const offset = /at position (\d+)/.exec(message)?.[1];
     const where = offset ? ` at line ${text.slice(0, Number(offset)).split('\n').length}` : '';
     const cause = message.replace(/ (?:in JSON )?at position.*| is not valid JSON$/s, '').replace(/\s+/g, ' ');
-    throw new LapaError('bad-file', `${basename(path)} is not valid JSON${where}: ${cause}.`);
+    throw new LapaError('bad-file', `${basename(path)} is not valid JSON${where}: ${cause}`);
   }
 }
 

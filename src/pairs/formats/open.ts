@@ -5,7 +5,7 @@ import { MAX_JSON_BYTES } from '../limits';
 import type { Table } from '../table';
 import { delimitedTable } from './delimited';
 import { jsonTable, USE_JSON_LINES } from './json';
-import { readLines } from './lines';
+import { readLines, topLines } from './lines';
 import { blocksTable, findParallelFiles, parallelTable } from './plain';
 import { workbookTable } from './workbook';
 
@@ -30,6 +30,6 @@ export async function openTable({ path, targetPath }: PairsFile): Promise<Table 
   const parallel = findParallelFiles(path);
   if (parallel) return parallelTable(...parallel);
   const lines = await readLines(path);
-  if (STARTS_JSON.test(lines.find((line) => line.trim()) ?? '')) return jsonTable(lines, path);
+  if (STARTS_JSON.test(topLines(lines)[0] ?? '')) return jsonTable(lines, path);
   return blocksTable(lines) ?? delimitedTable(lines, extension);
 }

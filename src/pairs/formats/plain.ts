@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { LapaError } from '../../protocol/errors';
-import { type Row, SAMPLE_SIZE, sampleOf, type Table } from '../table';
+import { type Row, sampleOf, type Table } from '../table';
 import { shareOf } from '../text';
-import { readLines } from './lines';
+import { type Lines, readLines, topLines } from './lines';
 
 const NAMES = ['source', 'target'];
 
@@ -28,21 +28,27 @@ export function findParallelFiles(path: string): [string, string] | undefined {
 export async function parallelTable(sourcePath: string, targetPath: string): Promise<Table> {
   const sources = await readLines(sourcePath);
   const targets = await readLines(targetPath);
-  const [sourceCount, targetCount] = [sources, targets].map((lines) => lines.findLastIndex((line) => line.trim()) + 1);
+  const [sourceCount, targetCount] = [sources, targets].map((lines) => {
+    let count = lines.length;
+    while (count > 0 && !lines.at(count - 1)!.trim()) count--;
+    return count;
+  });
   // A blank last line is an empty side where the files are as long as each other, and otherwise padding.
   if (sourceCount !== targetCount && sources.length !== targets.length) {
     const counts = `${basename(sourcePath)} has ${sourceCount} lines and ${basename(targetPath)} has ${targetCount}`;
     throw new LapaError('bad-file', `${counts}. Parallel files must match line for line.`);
   }
   function* rows(): Generator<Row> {
-    for (const [index, source] of sources.entries()) yield { line: index + 1, cells: [source, targets[index] ?? ''] };
+    for (let index = 0; index < sources.length; index++) {
+      yield { line: index + 1, cells: [sources.at(index)!, targets.at(index) ?? ''] };
+    }
   }
   return { names: NAMES, rows };
 }
 
 /** A source and its target on two lines, and a rule such as `*****` or a blank line between pairs. */
-export function blocksTable(lines: string[]): Table | undefined {
-  const top = lines.slice(0, SAMPLE_SIZE);
+export function blocksTable(lines: Lines): Table | undefined {
+  const top = topLines(lines);
   if (shareOf(top.filter((line) => line.trim()), (line) => line.includes('\t')) >= 0.5) return undefined;
   const isRule = (line: string): boolean => /^\s*[*=_#-]{3,}\s*$/.test(line);
   const endsBlock = top.some(isRule) ? isRule : (line: string): boolean => !line.trim();
@@ -51,14 +57,15 @@ export function blocksTable(lines: string[]): Table | undefined {
   return { names: NAMES, rows: () => blocks(lines, endsBlock) };
 }
 
-function* blocks(lines: string[], endsBlock: (line: string) => boolean): Generator<Row> {
+function* blocks(lines: Lines, endsBlock: (line: string) => boolean): Generator<Row> {
   let block: Row | undefined;
   for (let index = 0; index <= lines.length; index++) {
-    if (index === lines.length || endsBlock(lines[index])) {
+    const text = lines.at(index);
+    if (text === undefined || endsBlock(text)) {
       if (block) yield block.cells.length === 2 ? block : { ...block, problem: 'not two lines' };
       block = undefined;
-    } else if (lines[index].trim()) {
-      (block ??= { line: index + 1, cells: [] }).cells.push(lines[index]);
+    } else if (text.trim()) {
+      (block ??= { line: index + 1, cells: [] }).cells.push(text);
     }
   }
 }
