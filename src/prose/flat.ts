@@ -21,7 +21,7 @@ export interface Flat {
 
 export const STAND_INS = /[\uE000-\uE003]/g;
 
-/** Reads a range of a document. Where spans overlap, the first wins. */
+/** Reads a range of a document. Where spans overlap, the first takes what they share. */
 export function flatten(document: string, { start, end }: TextRange, spans: Span[]): Flat {
   const offsets: number[] = [];
   for (let offset = start; offset <= end; offset++) offsets.push(offset);
@@ -40,9 +40,10 @@ export function collapse(flat: Flat, spans: Span[]): Flat {
   let text = '';
   let position = 0;
   for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
-    if (span.start < position || span.end > flat.text.length) continue;
+    if (span.end <= position) continue;
     text += flat.text.slice(position, span.start) + span.as;
-    while (position <= span.start) offsets.push(flat.offsets[position++]);
+    do offsets.push(flat.offsets[position++]);
+    while (position <= span.start);
     position = span.end;
   }
   return { text: text + flat.text.slice(position), offsets: offsets.concat(flat.offsets.slice(position)) };

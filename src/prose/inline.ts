@@ -1,13 +1,13 @@
-import { ASIDE } from './flat';
+import { ASIDE, ATOM } from './flat';
 import { balanced, rule } from './scan';
 
 // The inline syntax that several formats share.
 
 const raw = String.raw;
-const BRACED = balanced('{', '}');
+export const BRACED = balanced('{', '}');
 const BRACKETED = balanced(raw`\[`, raw`\]`, 1);
-const ARGUMENTS = raw`\*?(?:\[${BRACKETED}\]|\{${BRACED}\})*`;
-const DESTINATION = raw`(?:\(${balanced('(', ')', 1)}\)|\[[^[\]]{0,200}\])`;
+export const ARGUMENTS = raw`\*?(?:\[${BRACKETED}\]|\{${BRACED}\})*`;
+export const DESTINATION = raw`(?:\(${balanced('(', ')', 1)}\)|\[[^[\]]{0,200}\])`;
 
 export const CODE_SPAN = rule(raw`(?<!\x60)(\x60+)(?!\x60)[^]{1,1000}?(?<!\x60)\1(?!\x60)`);
 /** Pandoc's rule, by which "$5 and $6" is not maths. */
@@ -18,7 +18,17 @@ export const PROSE_TAGS = 'a|b|i|u|s|em|strong|span|mark|small|q|ins|del|dfn';
 /** The attributes of a tag, whose quoted values may hold `>`. */
 export const ATTRIBUTES = raw`(?:\s(?:[^<>"']|"[^"]*"|'[^']*'){0,2000})?`;
 
+const ENTITIES: Record<string, string> = {
+  amp: '&', quot: '"', apos: "'", lsquo: '‘', rsquo: '’', ldquo: '“', rdquo: '”', ndash: '–', mdash: '—',
+  '#34': '"', '#39': "'", '#x27': "'", '#8217': '’',
+};
+export const ENTITY = rule(raw`&#?\w{1,32};`, (entity) => {
+  const name = entity.slice(1, -1);
+  return Object.hasOwn(ENTITIES, name) ? ENTITIES[name] : ATOM;
+});
+
 export const TAG_RULES = [
+  ENTITY,
   rule(raw`<!--[^]{0,2000}?-->|<sup${ATTRIBUTES}>[^]{0,500}?</sup>`, ASIDE),
   rule(raw`<(${PROSE_TAGS})${ATTRIBUTES}>(?<inside>(?:(?!<\1[\s>])[^]){1,2000}?)</\1\s*>`),
   rule(raw`<([A-Za-z][\w.:-]*)${ATTRIBUTES}>[^]{0,1000}?</\1\s*>|</?[A-Za-z][\w.:-]*${ATTRIBUTES}/?>`),
@@ -29,7 +39,8 @@ export const MARKDOWN_RULES = [
   rule(raw`\[\^[^\]\s]{1,80}\]`, ASIDE),
   rule(raw`!\[${BRACKETED}\]${DESTINATION}`),
   rule(raw`(?<![\w\]])\[(?!\])(?<inside>${BRACKETED})\]${DESTINATION}`),
-  rule(raw`(?<![\w*/])(\*{1,3}|_{1,3}|~~)(?![\s*_])(?<inside>(?:\x60[^\x60]*\x60|[^\x60]){1,1000}?)(?<![\s*_/])\1(?![\w*])`),
+  rule(raw`(?<![\w*/])(\*{1,3}|_{1,3}|~~)(?![\s*_])` +
+    raw`(?<inside>(?:\x60[^\x60]*\x60|[^\x60]){1,1000}?)(?<![\s*_/])\1(?![\w*])`),
 ];
 
 const TEXT_COMMANDS = 'emph|textbf|textit|textsl|textrm|textsf|underline|enquote';
@@ -39,6 +50,8 @@ export const LATEX_RULES = [
   rule(raw`~${CITATION}|\\(?:footnote|footnotemark|label|index|todo|thanks)(?![A-Za-z])${ARGUMENTS}`, ASIDE),
   rule(raw`\\(?:verb\*?|lstinline)([^A-Za-z\s{[])[^\n]*?\1`),
   rule(raw`\\(?:${TEXT_COMMANDS}|(?:href|textcolor)\{[^{}]*\})\{(?!\})(?<inside>${BRACED})\}`),
+  // A tie after a common word is a space, which stays with what follows it.
+  rule(raw`~(?<=\b[a-z]+~)(?=[$\\])`, ' '),
   rule(raw`\\[%&#$]`, (escape) => escape[1]),
   rule(raw`\\[A-Za-z@]+${ARGUMENTS}`),
 ];

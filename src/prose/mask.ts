@@ -8,7 +8,11 @@ export interface Markup {
   close?: string;
   /** It takes no space before it. The model is shown one. */
   aside: boolean;
+  /** It is an aside with no space before the next word. The model is shown one. */
+  joinsNext: boolean;
 }
+
+const WORD_START = /[\p{L}\p{N}(\uE000\uE002]/u;
 
 /** The markup of flat text, in order of appearance. */
 export function markupOf(document: string, { text, offsets }: Flat): Markup[] {
@@ -20,7 +24,8 @@ export function markupOf(document: string, { text, offsets }: Flat): Markup[] {
       open.pop()!.close = spelling;
       continue;
     }
-    const piece = { text: spelling, aside: character === ASIDE };
+    const aside = character === ASIDE;
+    const piece = { text: spelling, aside, joinsNext: aside && WORD_START.test(text.charAt(index + 1)) };
     markup.push(piece);
     if (character === OPEN) open.push(piece);
   }
@@ -31,7 +36,7 @@ export function markupOf(document: string, { text, offsets }: Flat): Markup[] {
 export function mask(text: string, markup: Markup[], ids: (number | undefined)[]): string {
   const closings: string[] = [];
   let next = 0;
-  return text.replace(STAND_INS, (character, index: number) => {
+  return text.replace(STAND_INS, (character) => {
     if (character === CLOSE) return closings.pop()!;
     const id = ids[next];
     const piece = markup[next++];
@@ -39,6 +44,6 @@ export function mask(text: string, markup: Markup[], ids: (number | undefined)[]
     if (!id) return piece.text;
     if (character === OPEN) return openMarker(id);
     if (character === ATOM) return spanMarker(id);
-    return ` ${spanMarker(id)}${/[\p{L}\p{N}\uE000\uE002]/u.test(text.charAt(index + 1)) ? ' ' : ''}`;
+    return ` ${spanMarker(id)}${piece.joinsNext ? ' ' : ''}`;
   }).trim();
 }

@@ -4,7 +4,7 @@ import { type Markup, markupOf, mask } from './mask';
 import { protect } from './protect';
 import { scan } from './scan';
 
-const HAS_MARKUP = /[`*_~$\\<[]/;
+const HAS_MARKUP = /[`*_~$\\<[&]/;
 
 /**
  * Masks a training pair, which may hold inline Markdown, HTML or LaTeX. Spans that are identical on both sides share a

@@ -1,4 +1,5 @@
 import { ASIDE, ATOM, CLOSE, collapse, type Flat, flatten, OPEN, pairedRanges, type Span, spansOf } from './flat';
+import { literal } from './scan';
 
 export interface Protection {
   /** Terms that the user locked. */
@@ -41,8 +42,8 @@ const CODE = [
   raw`(?<![\w.-])(?!(?:[A-Za-z]{1,2}\.){2}|[A-Za-z]\.[A-Za-z]\b)[A-Za-z_][\w-]*(?:(?:\.|::|->)[A-Za-z_]\w*)+`,
   raw`${WORD_START}(?:[a-z]+[A-Z]\w*|[A-Z](?:\+\+|#))`,
   // Letters with digits, but not "3rd", "1990s" or "10-minute".
-  raw`(?<![\w-]|\d[.,:])(?!\d[\d.,:-]*(?:st|nd|rd|th|s)?(?:-[A-Za-z]+)*(?![\w-]|[.,:]\d))` +
-    raw`(?=[\w-]{0,80}\d)(?=[\d.,:_-]{0,80}[A-Za-z])[$£€]?\w+(?:(?:-|(?<=\d)[.,:](?=\d))\w+)*`,
+  raw`[$£€]?(?<![\w-]|\d[.,:])(?!\d[\d.,:-]*(?:st|nd|rd|th|s)?(?:-[A-Za-z]+)*(?![\w-]|[.,:]\d))` +
+    raw`(?=[\w-]{0,80}\d)(?=[\d.,:_-]{0,80}[A-Za-z])\w+(?:(?:-|(?<=\d)[.,:](?=\d))\w+)*`,
 ];
 /** Characters with a meaning in some markup or in the model's input, no-break spaces, invisible ones and emoji. */
 const SYMBOLS = raw`[[\]{}<>\\^~|*_\x60⟦⟧\p{C}\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}]|[^\S ]`;
@@ -74,8 +75,7 @@ export function protect(flat: Flat, { keep = [], canEncode }: Protection): Flat 
 function lockedTerms(text: string, keep: string[]): Span[] {
   return keep.filter((term) => term.trim()).flatMap((term) => {
     const flat = flatten(term, { start: 0, end: term.length }, []).text.trim();
-    const literal = flat.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-    return spansOf(text, new RegExp(`${WORD_START}${literal}(?:e?s)?(?![${ALPHANUMERIC}])`, 'giu'), ATOM);
+    return spansOf(text, new RegExp(`${WORD_START}${literal(flat)}(?:e?s)?(?![${ALPHANUMERIC}])`, 'giu'), ATOM);
   });
 }
 

@@ -9,7 +9,7 @@ export interface Rule {
 
 /** A match reads as `as`. With a group named `inside` it is paired markup, and its inside is scanned in turn. */
 export function rule(source: string, as: Rule['as'] = ATOM): Rule {
-  return { pattern: new RegExp(source, source.includes('?<inside>') ? 'gd' : 'g'), as };
+  return { pattern: new RegExp(source, source.includes('?<inside>') ? 'gmd' : 'gm'), as };
 }
 
 /** The spans of a range, from left to right. Of rules that match at one place, the first wins. */
@@ -44,4 +44,9 @@ export function scan(document: string, { start, end }: TextRange, rules: Rule[])
 export function balanced(open: string, close: string, depth = 5): string {
   const nested = depth > 0 ? `|${open}${balanced(open, close, depth - 1)}${close}` : '';
   return String.raw`(?:[^${open}${close}\\]|\\[^]${nested}){0,4000}`;
+}
+
+/** A pattern that matches this text. */
+export function literal(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

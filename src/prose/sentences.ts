@@ -14,6 +14,8 @@ const DOUBTFUL = new RegExp(
   String.raw`(?<![\w.'’])(?:[A-Z]|(?:[A-Za-z]{1,2}\.)+[A-Za-z]|al|etc|Inc|Ltd|Co|Corp|Jr|Sr|Dept|Ave|Nos?|[Vv]ol|` +
     String.raw`Sec|Ch|Tab|Alg|p|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)$`,
 );
+/** After a word that is no abbreviation, a sentence may start in lower case. */
+const WHOLE_WORD = /(?<![\w.])(?!dept|misc|govt|temp|prev|excl|appt|mins|secs|const|ibid|subsp)[a-z]{4,}$/;
 const USUAL_START = new RegExp(
   String.raw`\s+(?:The|This|That|These|Those|There|Then|They|It|Its|If|In|On|For|To|As|At|An?|We|You|He|She|I|Our|` +
     String.raw`Your|But|And|So|When|While|However|Each|All|Some|See|Use|Please|Do|After|Before|Here)(?![\w.])`,
@@ -48,9 +50,10 @@ function endsSentence(text: string, start: number, stop: number, end: number): b
     pattern.lastIndex = end;
     return pattern.test(text);
   };
-  if (!follows(STARTS_SENTENCE)) return false;
-  if (text.slice(stop, end) !== '.') return true;
+  if (/[。！？]/.test(text[stop])) return true;
+  if (text.slice(stop, end) !== '.') return follows(STARTS_SENTENCE);
   const before = text.slice(Math.max(start, stop - 12), stop);
+  if (!follows(STARTS_SENTENCE) && !(WHOLE_WORD.test(before) && follows(/\s+\p{Ll}/uy))) return false;
   const isListNumber = stop - start <= 12 && /^\s*\d+$/.test(before);
   if (isListNumber || LEADING.test(before)) return false;
   return !DOUBTFUL.test(before) || follows(USUAL_START);
