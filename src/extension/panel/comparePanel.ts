@@ -9,6 +9,7 @@ import {
   type HostMessage,
 } from '../../protocol/panel';
 import { listAdapters } from '../../workspace/adapters';
+import { choosePairsFiles } from '../pairs/choose';
 import type { Services } from '../services';
 import { Comparisons } from './comparisons';
 import type { ExampleQuery } from './exampleTable';
@@ -111,7 +112,7 @@ export class ComparePanel extends Panel implements vscode.Disposable {
       case 'useSelection':
         return this.compareSelection();
       case 'chooseFile':
-        return this.chooseFile();
+        return void (await this.chooseFile());
       case 'apply':
         return this.comparisons.apply(message.column, this.visibleEditor());
       case 'copy':
@@ -171,14 +172,14 @@ export class ComparePanel extends Panel implements vscode.Disposable {
   }
 
   private async compare(): Promise<void> {
-    const { form, file, folder } = this;
+    const { form, folder } = this;
     if (form.adapters.length === 0) return this.refuse('Choose the adapters to compare.');
     if (form.mode === 'text') {
       return form.text.trim()
         ? this.comparisons.compareText(form, folder, this.passage)
         : this.refuse('Type or select some text first.');
     }
-    if (!file) return this.chooseFile().then(() => (this.file ? this.compare() : undefined));
+    const file = this.file ?? (await this.chooseFile());
     this.query = { ...this.query, page: 0 };
     await this.comparisons.compareFile(form, folder, file);
   }
@@ -187,9 +188,10 @@ export class ComparePanel extends Panel implements vscode.Disposable {
     this.comparisons.problem = problem;
   }
 
-  private async chooseFile(): Promise<void> {
-    const chosen = await vscode.window.showOpenDialog({ title: 'Compare on a File of Pairs', defaultUri: this.folder });
-    this.file = chosen?.[0].fsPath ?? this.file;
+  private async chooseFile(): Promise<string> {
+    const [{ fsPath }] = await choosePairsFiles('Compare Adapters', false);
+    this.file = fsPath;
+    return fsPath;
   }
 
   private visibleEditor(): vscode.TextEditor | undefined {

@@ -4,7 +4,6 @@ import { DEFAULT_ADAPTER } from '../../protocol/adapters';
 import { type Bookmark, type HostMessage, metricsMessageSchema, type ShownRun } from '../../protocol/panel';
 import type { RunStatus } from '../../protocol/runs';
 import { findAdapter } from '../../workspace/adapters';
-import { requestStop } from '../../workspace/runs';
 import type { Services } from '../services';
 import type { CompareOptions } from './comparePanel';
 import { Panel } from './panel';
@@ -79,11 +78,12 @@ export class MetricsPanel extends Panel {
           message.index < this.board.history(id).sampleCount - 1 ? { id, index: message.index } : undefined;
         return;
       case 'stop':
-        return this.stop(run);
+        this.asked.set(id, run.status);
+        return this.services.stopRun(id);
       case 'resume':
         return this.resume(run);
       case 'activate':
-        return this.services.activateAdapter(this.adapterOf(run), folderOf(run));
+        return this.services.activateAdapter(this.adapterOf(run), folderUri(run));
       case 'compareWithParent':
         return this.compareWithParent(run);
     }
@@ -94,21 +94,15 @@ export class MetricsPanel extends Panel {
       ...run,
       ...this.board.history(run.id).details(this.samples?.id === run.id ? this.samples.index : undefined),
       pending: this.asked.has(run.id),
-      active: this.services.preferences(folderOf(run)).adapter === run.name,
+      active: this.services.preferences(folderUri(run)).adapter === run.name,
     };
-  }
-
-  private stop({ id, workspace, status }: ListedRun): void {
-    if (this.services.ownsRun(id)) this.services.stopRun(id);
-    else requestStop(workspace, id);
-    this.asked.set(id, status);
   }
 
   private async resume(run: ListedRun): Promise<void> {
     this.asked.set(run.id, run.status);
     this.redraw();
     try {
-      await this.services.resumeRun(run.id, folderOf(run));
+      await this.services.resumeRun(run.id, folderUri(run));
     } finally {
       this.asked.delete(run.id);
     }
@@ -119,19 +113,19 @@ export class MetricsPanel extends Panel {
     return this.compare({
       adapters: [this.adapterOf(run), verdict?.parent?.name ?? DEFAULT_ADAPTER],
       text: samples?.samples[0]?.source,
-      folder: folderOf(run),
+      folder: folderUri(run),
     });
   }
 
   /** The name of the run's adapter, or its path if it was written outside the workspace's adapters. */
   private adapterOf(run: ListedRun): string {
     const written = this.board.history(run.id).finished?.adapterPath;
-    const where = this.services.environment(folderOf(run));
+    const where = this.services.environment(folderUri(run));
     const { name, path, origin } = findAdapter(where, written && existsSync(written) ? written : run.name);
     return origin === 'file' ? path : name;
   }
 }
 
-function folderOf({ workspace }: ListedRun): vscode.Uri {
+function folderUri({ workspace }: ListedRun): vscode.Uri {
   return vscode.Uri.file(workspace);
 }

@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { moment } from '../../panel/format';
 import { RUN_COLORS } from '../../panel/metrics/palette';
 import { messageOf } from '../../protocol/errors';
@@ -71,7 +72,8 @@ export class RunBoard {
 
   private chooseReadable(): void {
     for (const run of this.runs) {
-      if (this.damaged.has(run.id)) Object.assign(run, { status: 'unreadable', problem: this.damaged.get(run.id) });
+      if (this.damaged.has(run.id)) run.status = 'unreadable';
+      run.problem = (this.damaged.get(run.id) ?? run.problem)?.replaceAll(run.workspace + sep, '');
     }
     const readable = this.runs.filter(({ status }) => status !== 'unreadable').map(({ id }) => id);
     if (!readable.includes(this.shownId ?? '')) this.shownId = readable[0];

@@ -27,14 +27,14 @@ export function lossChart(curve: CurveName, title: string): Part<DrawnRun[]> {
   const chart = new Chart(canvas, {
     type: 'line',
     data: { datasets: [] as ChartDataset<'line'>[] },
-    options: options(),
+    options: options(runs),
   });
   const legend = h('ul', { class: 'legend' });
   const table = region<LossLine[]>(h('div'), (shown) => numbers(title, shown));
   const details = h('details', { ontoggle: drawTable }, h('summary', {}, 'Show as a table'), table.element);
 
   function drawChart(): void {
-    chart.options = options();
+    chart.options = options(runs);
     chart.data.datasets = [...(curve === 'validation' ? runs.flatMap(bestMark) : []), ...lines.map(dataset)];
     chart.update();
     canvas.ariaLabel = `${title}. ${lines.map(describe).join(' ')}`;
@@ -97,7 +97,7 @@ function bestMark({ label, best }: DrawnRun, index: number): ChartDataset<'line'
   ];
 }
 
-function options(): ChartOptions<'line'> {
+function options(runs: DrawnRun[]): ChartOptions<'line'> {
   const font = { family: themeValue('font-family'), size: 11 };
   const color = themeValue('descriptionForeground');
   const rule = `color-mix(in srgb, ${themeValue('foreground')} 14%, transparent)`;
@@ -112,7 +112,13 @@ function options(): ChartOptions<'line'> {
       x: {
         type: 'linear',
         min: 0,
-        bounds: 'data',
+        // Both charts span the same steps.
+        max: Math.max(
+          1,
+          ...runs
+            .flatMap(({ training, validation }) => [training, validation])
+            .map(({ points }) => points.at(-1)?.step ?? 0),
+        ),
         title: { display: true, text: 'Step', color, font, padding: 0 },
         ticks: { color, font, precision: 0, maxTicksLimit: 7, maxRotation: 0, includeBounds: false },
         grid: { display: false },

@@ -20,7 +20,12 @@ export function runList(): Part<RunListState> {
     element: h(
       'nav',
       { class: 'runs stack', 'aria-label': 'Runs' },
-      h('div', { class: 'row' }, h('h2', { class: 'grow' }, 'Runs'), h('span', { class: 'muted' }, 'Overlay')),
+      h(
+        'div',
+        { class: 'row' },
+        h('h2', { class: 'grow' }, 'Runs'),
+        h('span', { class: 'muted overlay-heading' }, 'Overlay'),
+      ),
       list.element,
     ),
     // The step is left out, or the list would be redrawn all through a run.

@@ -78,8 +78,12 @@ function drawFigures({ status, step, totalSteps, started, latest, best }: ShownR
     h(
       'dl',
       { class: 'facts' },
-      labelled('Step', `${count(step)} of ${count(totalSteps)}`),
-      running && latest && labelled('Time left', duration(latest.secondsLeft)),
+      labelled(
+        'Step',
+        `${count(step)} of ${count(totalSteps)}`,
+        status === 'finished' && step < totalSteps && ', ended early',
+      ),
+      running && latest && labelled('Time left', step < totalSteps ? duration(latest.secondsLeft) : 'Finishing'),
       latest && labelled('Speed', `${score(latest.pairsPerSecond)} pairs/s`),
       best && labelled('Best checkpoint', `Step ${count(best.step)}, loss ${loss(best.loss)}`),
       labelled('Pairs', `${count(started.trainPairs)} training, ${count(started.validPairs)} validation`),

@@ -24,8 +24,12 @@ export function sampleRewrites(): Part<ShownRun | undefined> {
         'dl',
         { class: 'sample' },
         labelled('Source', source),
-        labelled('Yours', diffText(source, target)),
-        labelled('Adapter', diffText(source, rewrite)),
+        labelled('Yours', target),
+        labelled(
+          'Adapter',
+          diffText(source, rewrite),
+          rewrite === target && [' ', h('span', { class: 'badge' }, 'same as yours')],
+        ),
       ),
     ),
   );

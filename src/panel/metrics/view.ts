@@ -18,7 +18,7 @@ export function metricsView(): Part<MetricsState> {
     button('Fine-Tune Adapter on File…', sends({ type: 'fineTune' }), { primary: true }),
   );
   const unreadable = region<RunSummary[]>(h('div', { class: 'stack' }), (runs) =>
-    runs.map(({ id, problem }) => notice('warning', 'Run ', h('strong', {}, id), ' is not drawn. ', problem)),
+    runs.map(({ name, problem }) => notice('warning', 'Run ', h('strong', {}, name), ' is not drawn. ', problem)),
   );
   const status = runStatus();
   const verdict = verdictCard();
