@@ -35,7 +35,8 @@ export const derivatives: OpTable<[g: Tensor], (Tensor | undefined)[]> = {
   concat: ({ inputs: [a, b], attributes: { axis } }, g) => [slice(g, a, axis, false), slice(g, b, axis, true)],
   slice: ({ inputs: [x], attributes: { axis, fromEnd } }, g) => {
     const zeros = mul(x, 0);
-    const padded = fromEnd ? concat(zeros, g, axis, 'padded') : concat(g, zeros, axis, 'padded');
+    const size = `${x.shape[axis]}+${g.shape[axis]}`;
+    const padded = fromEnd ? concat(zeros, g, axis, size) : concat(g, zeros, axis, size);
     return [slice(padded, x, axis, fromEnd)];
   },
   gather: ({ inputs: [table, indices] }, g) => [scatterAdd(g, indices, table.shape)],

@@ -8,10 +8,9 @@ export type AdapterPlace = 'attention' | 'feedForward';
 /**
  * The bottleneck `z + up(relu(down(z)))`. Only `up` starts at zero, so that it starts as a no-op and still has a gradient.
  *
- * `unnormalizedGain` is for a stream that no norm has scaled, like T5's: the input is divided by its root mean square,
- * and the output multiplied by the gain to matter beside the stream.
+ * `normalize` divides the input by its root mean square, for a stream that no norm has scaled, like T5's.
  */
-export function adapt(parameters: Parameters, layer: string, place: AdapterPlace, z: Tensor, unnormalizedGain?: number): Tensor {
+export function adapt(parameters: Parameters, layer: string, place: AdapterPlace, z: Tensor, normalize = false): Tensor {
   const { adapter } = parameters;
   if (adapter?.trains !== 'adapter' || (place === 'attention' && adapter.perLayer === 1)) return z;
   const name = `adapter.${layer}.${place}`;
@@ -20,9 +19,6 @@ export function adapt(parameters: Parameters, layer: string, place: AdapterPlace
     matmul(x, parameters.added(`${name}.${part}.weight`, [fixedDim(x, 1), outputs], range)),
     parameters.added(`${name}.${part}.bias`, [outputs], 0),
   );
-  const inv = rsqrt(add(mean(mul(z, z)), 1e-6));
-  const x = unnormalizedGain ? mul(z, inv) : z;
-  const hidden = relu(project('down', x, adapter.width, 1 / Math.sqrt(width)));
-  if (process.env.RMS) return add(z, project('up', mul(mul(hidden, +process.env.RMS), rsqrt(mul(inv, inv))), width, 0));
-  return add(z, project('up', unnormalizedGain ? mul(hidden, unnormalizedGain) : hidden, width, 0));
+  const x = normalize ? mul(z, rsqrt(add(mean(mul(z, z)), 1e-6))) : z;
+  return add(z, project('up', relu(project('down', x, adapter.width, 1 / Math.sqrt(width))), width, 0));
 }

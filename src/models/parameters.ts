@@ -3,7 +3,7 @@ import { sizeOf, type Tensor } from '../graph/tensor';
 import type { Random } from '../pairs/random';
 import type { AdapterShape } from '../protocol/adapters';
 import { LapaError } from '../protocol/errors';
-import type { SafetensorsFile } from '../weights/safetensors';
+import type { SafetensorsFile, Weights } from '../weights/safetensors';
 
 export interface Trainable {
   tensor: Tensor;
@@ -44,6 +44,12 @@ export class Parameters {
   /** A weight that the checkpoint lacks. It starts uniform within ±`range`. */
   added(name: string, shape: number[], range: number): Tensor {
     return this.train(name, shape, (random) => new Float32Array(sizeOf(shape)).map(() => range * (2 * random.next() - 1)));
+  }
+
+  /** Call once the graph is built. */
+  requireFit(weights: Weights, adapterName: string): void {
+    const misfit = [...this.trainable].find(([name, { shape }]) => String(weights.get(name)?.shape) !== String(shape));
+    if (misfit) throw new LapaError('adapter', `The adapter ${adapterName} does not fit its backbone: see ${misfit[0]}.`);
   }
 
   private pretrained(name: string, shape: number[], trained: boolean): Tensor {

@@ -28,8 +28,6 @@ export const t5ConfigSchema = z.object({
 type Config = z.infer<typeof t5ConfigSchema>;
 type Stack = 'encoder' | 'decoder';
 
-const ADAPTER_GAIN = +(process.env.GAIN ?? 1);
-
 /** Near distances get a bucket each, and far ones share buckets that widen logarithmically. */
 function bucketOf(distance: number, stack: Stack, config: Config): number {
   const buckets = config.relative_attention_num_buckets / (stack === 'encoder' ? 2 : 1);
@@ -74,7 +72,7 @@ class Blocks {
     const normed = this.norm(`${layer}.layer.0.layer_norm`, x);
     const rows = this.keyValues(block, normed);
     const attended = add(x, this.attention(block, normed, side, visibleCells(rows, side, cache), bias));
-    return [adapt(this.parameters, layer, 'attention', attended, ADAPTER_GAIN), rows];
+    return [adapt(this.parameters, layer, 'attention', attended, true), rows];
   }
 
   crossAttention(layer: string, x: Tensor, side: Side, cells: KeyValues, mask: Tensor): Tensor {
@@ -91,7 +89,7 @@ class Blocks {
       ? ACTIVATIONS.relu(widen('wi'))
       : mul(ACTIVATIONS.gelu_new(widen('wi_0')), widen('wi_1'));
     const fed = add(x, linear(parameters, `${block}.wo`, inner, config.d_model));
-    return adapt(parameters, layer, 'feedForward', fed, ADAPTER_GAIN);
+    return adapt(parameters, layer, 'feedForward', fed, true);
   }
 
   logits(x: Tensor): Tensor {

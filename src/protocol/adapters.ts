@@ -32,8 +32,6 @@ export const styleProfileSchema = z.object({
   surfaceEdits: z.boolean(),
   /** The median length of a target over its source's. */
   lengthRatio: z.number(),
-  /** Rare token ids of the targets, in ascending order, for the decoder's shortlist. */
-  vocabulary: z.array(z.int()),
 });
 
 /** The metadata of an adapter file. It never holds the user's sentences. */

@@ -1,7 +1,7 @@
 import type { PairsFile, PairsReport } from './pairs';
 import type { RunSummary, Verdict } from './runs';
 
-interface TrainingRequest {
+export interface TrainingRequest {
   name: string;
   /** An adapter's name or path, or `none`. Defaults to the shipped start on its own backbone. */
   from?: string;

@@ -37,7 +37,7 @@ export interface ObjectiveOptions {
 
 export class BackboneObjective implements Objective {
   readonly layout: Layout;
-  private readonly parameters: Parameters;
+  readonly parameters: Parameters;
   private readonly summed: Tensor;
   private readonly programs = new Map<Quantity, Program>();
 

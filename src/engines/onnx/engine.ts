@@ -51,7 +51,6 @@ export class OnnxEngine implements Engine {
       // Shapes change with every batch.
       enableMemPattern: false,
       logSeverityLevel: 3,
-      ...(process.env.PROF ? { enableProfiling: true, profileFilePrefix: process.env.PROF } : {}),
       extra: {
         session: {
           ...(dataFolder && { model_external_initializers_file_folder_path: dataFolder }),
@@ -80,7 +79,7 @@ export class OnnxEngine implements Engine {
           return [key, { shape: [...dims], data: data as Value['data'] }];
         }));
       },
-      dispose: () => { if (process.env.PROF) session.endProfiling(); return session.release(); },
+      dispose: () => session.release(),
     };
   }
 }

@@ -30,7 +30,9 @@ export function lower(outputs: readonly Tensor[], writer: OnnxWriter, target: Ta
   };
   // Going in order keeps the recursion shallow. A frozen weight waits, since its user may want it in another form.
   for (const node of inOrder(outputs)) {
-    if (node.op !== 'frozen') lowering.name(node);
+    if (node.op === 'frozen') continue;
+    const name = lowering.name(node);
+    if (node.inputs.length > 0) writer.describe(name, node.type, node.shape);
   }
   return outputs.map(lowering.name);
 }

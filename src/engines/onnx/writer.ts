@@ -105,6 +105,11 @@ export class OnnxWriter {
     this.valueInfo(12, name, type);
   }
 
+  /** Without its shape, a value cannot reuse another's memory, and the runtime's search for one grows quadratically. */
+  describe(name: string, type: ElementType, shape: readonly Dim[]): void {
+    this.valueInfo(13, name, type, shape);
+  }
+
   finish(): Uint8Array {
     text(this.graph, 2, 'lapa');
     const model = new BinaryWriter();

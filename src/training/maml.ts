@@ -1,0 +1,111 @@
+// Algorithm 1 of "Learning to Adapt to Low-Resource Paraphrase Generation" (Li et al., 2022).
+import type { Example } from '../models/encoding';
+import { Random } from '../pairs/random';
+import type { Pair } from '../protocol/pairs';
+import { adamwStep, zeroMoments } from './adamw';
+import { addScaled, type Vector } from './layout';
+import type { Method } from './loop';
+import type { LossAndGradient, Objective } from './objective';
+import { drawTask, type Family, type Task } from './tasks';
+
+export interface InnerLoop {
+  order: 1 | 2;
+  innerSteps: number;
+  innerLearningRate: number;
+  innerOptimizer: 'sgd' | 'adamw';
+}
+
+export interface MetaSettings extends InnerLoop {
+  tasks: number;
+  shots: number;
+  steps: number;
+  learningRate: number;
+  seed: number;
+}
+
+const VALIDATION_TASKS = 8;
+const PATIENCE = 5;
+
+/** Lines 6 and 7: the weights before each inner step on the support set, and after the last. */
+export async function adapt(objective: Objective, start: Vector, support: Example[], inner: InnerLoop): Promise<Vector[]> {
+  const path = [start];
+  const moments = inner.innerOptimizer === 'adamw' ? zeroMoments(start.length) : undefined;
+  for (let step = 1; step <= inner.innerSteps; step++) {
+    const weights = path[step - 1].slice();
+    const { gradient } = await objective.gradient(weights, support);
+    if (moments) adamwStep(weights, gradient, moments, step, inner.innerLearningRate);
+    else addScaled(weights, gradient, -inner.innerLearningRate);
+    path.push(weights);
+  }
+  return path;
+}
+
+/**
+ * The query loss after adapting, and its gradient at `start`.
+ *
+ * An inner step `w - α ∇L(w)` has the Jacobian `I - α H(w)`. Second order carries the query gradient back through one
+ * step at a time, so memory does not grow with their number. First order takes each Jacobian to be `I`.
+ */
+export async function metaGradient(
+  objective: Objective,
+  start: Vector,
+  { support, query }: Task<Example>,
+  inner: InnerLoop,
+): Promise<LossAndGradient> {
+  const path = await adapt(objective, start, support, inner);
+  const { loss, gradient } = await objective.gradient(path.pop()!, query);
+  if (inner.order === 2) {
+    for (const weights of path.reverse()) {
+      addScaled(gradient, await objective.hessianTimes(weights, support, gradient), -inner.innerLearningRate);
+    }
+  }
+  return { loss, gradient };
+}
+
+/** Lines 3 to 10. The shared training loop applies the update of line 9. */
+export function metaTraining(
+  objective: Objective,
+  encode: (pair: Pair) => Example,
+  families: { train: Family[]; valid: Family[] },
+  settings: MetaSettings,
+): Method {
+  const { tasks, shots, steps, seed } = settings;
+  const taskFrom = (family: Family, random: Random): Task<Example> => {
+    const { support, query } = drawTask(family, shots, shots, random);
+    return { support: support.map(encode), query: query.map(encode) };
+  };
+  const validRandom = new Random(seed, 0);
+  const validFamilies = validRandom.shuffled(families.valid);
+  const heldOut = Array.from({ length: VALIDATION_TASKS }, (_, i) => taskFrom(validFamilies[i % validFamilies.length], validRandom));
+
+  return {
+    totalSteps: steps,
+    validateEvery: Math.max(Math.ceil((4 * VALIDATION_TASKS) / tasks), Math.ceil(steps / 15)),
+    patience: PATIENCE,
+    learningRate: settings.learningRate,
+
+    async gradientAt(weights, step) {
+      const random = new Random(seed, step);
+      const result = { loss: 0, lossBefore: 0, gradient: new Float32Array(weights.length), pairs: 0 };
+      for (let drawn = 0; drawn < tasks; drawn++) {
+        const task = taskFrom(random.pick(families.train), random);
+        const { loss, gradient } = await metaGradient(objective, weights, task, settings);
+        addScaled(result.gradient, gradient, 1 / tasks);
+        result.loss += loss / tasks;
+        result.lossBefore += (await objective.loss(weights, task.query)) / tasks;
+        result.pairs += task.support.length + task.query.length;
+      }
+      return result;
+    },
+
+    async validate(weights) {
+      const result = { loss: 0, lossBefore: 0 };
+      for (const { support, query } of heldOut) {
+        const adapted = (await adapt(objective, weights, support, settings)).pop()!;
+        result.loss += (await objective.loss(adapted, query)) / heldOut.length;
+        result.lossBefore += (await objective.loss(weights, query)) / heldOut.length;
+      }
+      return result;
+    },
+  };
+}
