@@ -6,7 +6,7 @@ import { type Guard, isContent, type Reading, stem, surplus } from './tokens';
 const LOSS = { words: 1.5, share: 0.15 };
 const GAIN = { words: 3, share: 0.3 };
 /** A style with a length ratio outside these bounds shortens or expands on purpose. */
-const SAME_LENGTH = { least: 0.9, most: 1.15 };
+const SAME_LENGTH = { least: 0.97, most: 1.15 };
 
 /** `lengthRatio` is the length that the adapter learned to write, over its source's. */
 export function contentKept(lengthRatio: number): Guard {
@@ -17,14 +17,14 @@ export function contentKept(lengthRatio: number): Guard {
     const net = size - rewrite.content.length;
     if (net > LOSS.words + size * (LOSS.share + 1.3 * shrinks)) return 'left out part of the sentence';
     if (-net > GAIN.words + size * (GAIN.share + 2 * grows)) return 'added something';
-    return shrinks === 0 && dropsClause(source, rewrite) ? 'left out a clause' : undefined;
+    return dropsClause(source, rewrite, 2 + 2 * size * shrinks) ? 'left out a clause' : undefined;
   };
 }
 
 /** A clause is gone when none of its words is left, and the rewrite has too few new words to stand for them. */
-function dropsClause(source: Reading, rewrite: Reading): boolean {
+function dropsClause(source: Reading, rewrite: Reading, leastLoss: number): boolean {
   const gained = surplus(rewrite.content, source.content).length;
-  const lost = surplus(source.content, rewrite.content).length;
+  const loss = source.content.length - rewrite.content.length;
   let run = 0;
   let longest = 0;
   for (const word of source.content) {
@@ -32,7 +32,7 @@ function dropsClause(source: Reading, rewrite: Reading): boolean {
     longest = Math.max(longest, run);
   }
   const isShorter = rewrite.tokens.length <= source.tokens.length - 2;
-  return isShorter && longest >= 2 && lost - gained >= 2 && gained < longest;
+  return isShorter && longest >= 2 && loss >= leastLoss && gained < longest;
 }
 
 export const repetition: Guard = (source, rewrite) => {

@@ -16,7 +16,7 @@ function differ(a: string[], b: string[]): boolean {
 
 /** Each number word, with the other words that can stand for it. */
 const NUMBER_WORDS = [
-  'two, both, pair, couple, twice, double[ds]?, second, either, neither, twofold, half, halves',
+  'two, both, pair, couple, twice, double[ds]?, second, either, neither, twofold, half, halves, fortnight',
   'three, third, thrice, triple[ds]?, threefold, trio',
   'four, fourth, quarters?, fourfold, quadruple[ds]?',
   'five, fifth, fivefold',

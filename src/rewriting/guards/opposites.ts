@@ -1,4 +1,4 @@
-import { found, type Guard, isContent, phrases, type Reading, stem, surplus } from './tokens';
+import { excess, found, type Guard, isContent, phrases, type Reading, stem, surplus } from './tokens';
 
 /** Trading one side for the other reverses the meaning, wherever it stands. */
 const ABSOLUTE = [
@@ -6,7 +6,6 @@ const ABSOLUTE = [
   'at least, minimum / at most, maximum',
   'always / sometimes, occasionally, usually, often',
   'true / false',
-  'left / right',
   'north\\w* / south\\w*',
   'east\\w* / west\\w*',
   'yesterday / tomorrow',
@@ -30,6 +29,7 @@ const RELATIVE = [
   'high, large, big, long / low, small, short',
   'faster, quickly, fast / slower, slowly, slow',
   'better, best / worse, worst',
+  'left / right',
   'first / last, final',
   'next / previous',
   'all, every / some, several, few',
@@ -53,7 +53,12 @@ const OPPOSITES = [...ABSOLUTE, ...RELATIVE].map((entry) => ({
 }));
 
 export const opposites: Guard = (source, rewrite) => {
+  // "Not big enough" says "too small", and "B is less than A" says "A is more than B".
+  const [had, has] = [source, rewrite].map(comparedWith);
+  const isTurned = had !== has && had !== undefined && rewrite.tokens.includes(had);
+  const isInverted = isTurned || excess(source, rewrite, /\b(?:not|no)\b/g) !== 0;
   for (const { sides, isAbsolute } of OPPOSITES) {
+    if (isInverted && !isAbsolute) continue;
     for (const [one, other] of [sides, sides.toReversed()]) {
       if (found(source, one).length <= found(rewrite, one).length) continue;
       if (found(rewrite, other).length <= found(source, other).length) continue;
@@ -68,6 +73,11 @@ export const opposites: Guard = (source, rewrite) => {
 };
 
 const SWITCH = /\b(?:turn\w*|switch\w*|is|are)(?: it| them)? (on|off)\b(?! the| a\b)/;
+
+/** The first content word after "than". */
+function comparedWith({ tokens }: Reading): string | undefined {
+  return tokens.includes('than') ? tokens.slice(tokens.indexOf('than')).find(isContent) : undefined;
+}
 
 function sharesNeighbour(source: Reading, lost: string, rewrite: Reading, gained: string): boolean {
   const following = ({ tokens }: Reading, word: string): string[] => {

@@ -41,25 +41,47 @@ function side(tokens: string[], pivot: number, step: number): Side {
   return result;
 }
 
-/** "From A to B" against "from B to A": each of two words now follows what the other followed. */
+/** How much better two words must fit each other's places than their own. A neighbouring content word counts 1. */
+const TRADE_MARGIN = 1.5;
+
+/** "From A to B" against "from B to A": each of two words has the neighbours that the other had. */
 function tradesPlaces(source: Reading, rewrite: Reading): boolean {
-  const [before, after] = [source, rewrite].map(governors);
-  const moved = [...before].filter(([word, governor]) => after.has(word) && after.get(word) !== governor);
-  return moved.some(([a, first]) =>
-    moved.some(([b, second]) => after.get(a) === second && after.get(b) === first && !areListed(source, a, b)));
+  const [before, after] = [source, rewrite].map(nounsOf);
+  // A noun that gains or loses its "by" has moved with a change of voice.
+  const shared = [...before.keys()]
+    .filter((noun) => after.has(noun) && isAgent(source, noun) === isAgent(rewrite, noun));
+  return shared.some((a, index) => shared.slice(index + 1).some((b) => {
+    const fit = (was: string, is: string): number => {
+      const had = before.get(was)!;
+      return [...after.get(is)!].reduce((sum, [key, weight]) => sum + Math.min(weight, had.get(key) ?? 0), 0);
+    };
+    const gains = [fit(a, b) - fit(b, b), fit(b, a) - fit(a, a)];
+    return Math.min(...gains) >= 0 && gains[0] + gains[1] >= TRADE_MARGIN && !areListed(source, a, b);
+  }));
 }
 
-/** For each noun-like word that occurs once, the word before its phrase. */
-function governors({ tokens }: Reading): Map<string, string> {
-  const result = new Map<string, string>();
+/** Each word that occurs once and may be a noun, with the weighted features of its place. */
+function nounsOf({ tokens, text }: Reading): Map<string, Map<string, number>> {
+  const nouns = new Map<string, Map<string, number>>();
   for (const [index, token] of tokens.entries()) {
     if (!isContent(token) || tokens.indexOf(token) !== tokens.lastIndexOf(token)) continue;
-    const hasDeterminer = DETERMINERS.has(tokens[index - 1]);
-    const governor = tokens[index - (hasDeterminer ? 2 : 1)];
-    const isNoun = hasDeterminer || /\d/.test(token) || DIRECTED.has(governor);
-    if (isNoun && governor !== undefined && !JOINERS.has(governor)) result.set(token, stem(governor));
+    const isName = text.includes(token[0].toUpperCase() + token.slice(1));
+    if (!isName && !DETERMINERS.has(tokens[index - 1]) && !DIRECTED.has(tokens[index - 1])) continue;
+    const place = new Map<string, number>();
+    for (const [direction, words] of [tokens.slice(0, index).reverse(), tokens.slice(index + 1)].entries()) {
+      const nearest = words.find((word) => !DETERMINERS.has(word));
+      if (nearest && !JOINERS.has(nearest)) place.set(`${direction} ${stem(nearest)}`, 0.75);
+      for (const [distance, word] of words.filter(isContent).slice(0, 2).entries()) {
+        place.set(`${direction}+${stem(word)}`, distance === 0 ? 1 : 0.5);
+      }
+    }
+    nouns.set(token, place);
   }
-  return result;
+  return nouns;
+}
+
+function isAgent({ tokens }: Reading, noun: string): boolean {
+  return tokens.slice(0, tokens.indexOf(noun)).findLast((token) => !DETERMINERS.has(token)) === 'by';
 }
 
 function areListed({ tokens }: Reading, a: string, b: string): boolean {
