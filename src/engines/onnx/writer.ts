@@ -45,7 +45,7 @@ export class OnnxWriter {
 
   nodeWithOutputs(type: string, inputs: string[], count: number, attributes: Record<string, Attribute> = {}): string[] {
     const { graph } = this;
-    const outputs = Array.from({ length: count }, () => `v${this.count++}`);
+    const outputs = Array.from({ length: count }, () => `#${this.count++}`);
     const dot = type.lastIndexOf('.');
     nested(graph, 1, () => {
       for (const name of inputs) text(graph, 1, name);
@@ -59,7 +59,7 @@ export class OnnxWriter {
 
   constant(type: ElementType, shape: readonly number[], data: ArrayBufferView | ExternalData): string {
     const { graph } = this;
-    const name = `c${this.count++}`;
+    const name = `#${this.count++}`;
     nested(graph, 5, () => {
       for (const dim of shape) integer(graph, 1, dim);
       integer(graph, 2, ELEMENT_TYPES[type]);
