@@ -1,7 +1,7 @@
 export const MEGABYTE = 1_000_000;
 
 /** For formats that are read line by line. */
-export const MAX_FILE_BYTES = 400 * MEGABYTE;
+export const MAX_FILE_BYTES = 300 * MEGABYTE;
 /** A JSON document and a workbook are held whole while they are parsed, and a workbook is compressed. */
 export const MAX_JSON_BYTES = 150 * MEGABYTE;
 export const MAX_WORKBOOK_BYTES = 10 * MEGABYTE;

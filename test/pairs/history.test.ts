@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { collect } from '../../src/jobs/collect';
-import { findEdits } from '../../src/pairs/history/edits';
+import { EditFinder } from '../../src/pairs/history/edits';
 import { readBlobs } from '../../src/pairs/history/git';
 import { selectRewordings } from '../../src/pairs/history/selection';
 import { MAX_REVISION_BYTES } from '../../src/pairs/limits';
@@ -14,7 +14,7 @@ const PAIR = ['In order to start the pump, open the `main` valve.', 'To start th
 const OTHER_PAIR = ['The seal is checked by the operator every day.', 'The operator checks the seal every day.'];
 
 async function select(before: string, after: string, language = 'markdown') {
-  const edits = await findEdits(before, after, language);
+  const edits = await new EditFinder().find(before, after, language);
   const { pairs, dropped } = selectRewordings(edits.map((edit) => ({ ...edit, file: 'a', commit: 'b' })));
   return { pairs: pairs.map(({ source, target }) => [source, target]), dropped };
 }
@@ -34,7 +34,7 @@ describe('an edit', () => {
   it.each([
     ['The pump recieves water from the tank.', 'The pump receives water from the tank.', 'typo'],
     ['The pump takes water from from tank two.', 'The pump takes water from tank two.', 'typo'],
-    ['The pump takes water from *the* tank.', 'The pump takes water, from the tank!', 'punctuation'],
+    ['The pump takes water from [the tank](a.md).', 'The pump takes water, from the tank!', 'punctuation'],
     ['The pump runs for 10 minutes every day.', 'Every day the pump runs for 20 minutes.', 'facts'],
     ['The pump has two valves at the top.', 'At the top, the pump has three valves.', 'facts'],
     ['You should open the valve at night.', 'You should never open the valve at night.', 'facts'],

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { languageOfFile } from '../../prose/languages';
 import { throwIfCancelled } from '../../protocol/errors';
 import type { StoredPair } from '../store';
-import { findEdits } from './edits';
+import { EditFinder } from './edits';
 import { listCommits, readBlobs } from './git';
 import { type HistoryEdit, selectRewordings } from './selection';
 
@@ -29,6 +29,7 @@ export async function collectRewordings(
     .filter(({ revisions }) => revisions.length > 0);
   const ids = commits.flatMap(({ revisions }) => revisions.flatMap(({ before, after }) => [before, after]));
   const blobs = readBlobs(folder, ids, signal);
+  const finder = new EditFinder();
   const edits: HistoryEdit[] = [];
   let unread = 0;
   try {
@@ -41,7 +42,7 @@ export async function collectRewordings(
           unread++;
           continue;
         }
-        for (const edit of await findEdits(before, after, languageOfFile(path))) {
+        for (const edit of await finder.find(before, after, languageOfFile(path))) {
           edits.push({ ...edit, file: path, commit: id.slice(0, 10) });
         }
       }
