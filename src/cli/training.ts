@@ -76,7 +76,7 @@ export async function train<Name extends 'fineTune' | 'metaTrain' | 'resume'>(
   }
 }
 
-function stopSignal(reporter: Reporter): AbortSignal {
+export function stopSignal(reporter: Reporter): AbortSignal {
   const stop = new AbortController();
   let stoppedAt = 0;
   const onSignal = (signal: string): void => {
