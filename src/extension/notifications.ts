@@ -7,6 +7,8 @@ import { asText } from './text';
 
 type Actions = Record<string, () => unknown>;
 
+const ONE_LINE_LENGTH = 50;
+
 const show = {
   info: vscode.window.showInformationMessage,
   warning: vscode.window.showWarningMessage,
@@ -15,7 +17,10 @@ const show = {
 
 /** Shows a message with a button for each action. Nothing waits for it, since it may never be answered. */
 export function notify(level: keyof typeof show, message: string, actions: Actions = {}): void {
-  void show[level](asText(message), {}, ...Object.keys(actions)).then((chosen) => chosen && actions[chosen]());
+  const labels = Object.keys(actions);
+  // Without a button, a notification is cut off after one line.
+  if (labels.length === 0 && message.length > ONE_LINE_LENGTH) labels.push('OK');
+  void show[level](asText(message), {}, ...labels).then((chosen) => chosen && actions[chosen]?.());
 }
 
 /** Asks in a dialog, and throws `cancelled` unless the user agrees. */

@@ -1,5 +1,5 @@
 // A real editor with the packaged extension, driven as a user would drive it.
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { inject } from 'vitest';
@@ -132,6 +132,16 @@ export async function openEditor(options: EditorOptions = {}) {
     async screenshot(name: string) {
       const folder = process.env.LAPA_SCREENSHOTS;
       if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
+    },
+    /** For `afterEach`: takes a picture of a failure, and closes whatever picker or dialog is open. */
+    async tidy(task) {
+      if (task.result.state === 'fail') await editor.screenshot(`failed-${task.name.slice(0, 30).replace(/\W+/g, '-')}`);
+      await page.keyboard.press('Escape');
+    },
+    /** The extension's log. */
+    log() {
+      const files = readdirSync(profile, { recursive: true }).filter((file) => file.endsWith('LAPA.log'));
+      return files.sort().map((file) => readFileSync(join(profile, file), 'utf8')).join('');
     },
     async close() {
       await close();

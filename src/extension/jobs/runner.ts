@@ -64,7 +64,10 @@ export class JobRunner implements vscode.Disposable {
       await this.ensureModels(models, worker, context);
       return await worker.run(name, request, context);
     } catch (error) {
-      if (!(error instanceof LapaError && error.code === 'ambiguous-columns' && 'file' in request)) throw error;
+      if (!(error instanceof LapaError)) throw error;
+      // An engine that failed may be left in any state, so the next job gets a new process.
+      if (error.code === 'engine') void worker.stop();
+      if (error.code !== 'ambiguous-columns' || !('file' in request)) throw error;
       const file = await askForColumns(request.file as PairsFile, error.details as ColumnQuestion);
       onColumns?.(file);
       return await worker.run(name, { ...request, file }, context);

@@ -10,11 +10,7 @@ const ROOMY_LINE_LENGTH = 90;
 const color = (id: string): vscode.ThemeColor => new vscode.ThemeColor(id);
 
 const STYLES = {
-  current: {
-    isWholeLine: true,
-    backgroundColor: color('editor.rangeHighlightBackground'),
-    overviewRulerColor: color('editorOverviewRuler.rangeHighlightForeground'),
-  },
+  current: { borderStyle: 'none none solid', borderWidth: '1px', borderColor: color('focusBorder') },
   removed: { backgroundColor: color('diffEditor.removedTextBackground'), textDecoration: 'line-through', opacity: '0.75' },
   hidden: { letterSpacing: '-1ch', opacity: '0' },
   added: {

@@ -1,0 +1,83 @@
+// The main job from end to end: the packaged extension, the sample workspace and the real backbone.
+import { cpSync, existsSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { HOST_TARGET, bindingFolder } from '../../scripts/runtime';
+import { openEditor } from './harness';
+
+const SENTENCE = 'Choose the folder that you want to protect.';
+const SLOW = { timeout: 600_000 };
+let editor;
+
+beforeAll(async () => {
+  editor = await openEditor({
+    prepare: (workspace) => cpSync('resources/sample', workspace, { recursive: true }),
+    open: 'guide.md',
+    settings: { 'lapa.training.epochs': 2, 'editor.wordWrap': 'off', '[markdown]': { 'editor.wordWrap': 'off' } },
+  });
+});
+afterEach(({ task }) => editor.tidy(task));
+afterAll(() => editor?.close());
+
+async function paraphraseSentence() {
+  await editor.page.locator('.tab', { hasText: 'guide.md' }).click();
+  const lines = editor.read('guide.md').split('\n');
+  const line = lines.findIndex((text) => text.includes(SENTENCE));
+  await editor.select(line + 1, lines[line].indexOf(SENTENCE) + 1, SENTENCE.length);
+  await editor.command('LAPA: Paraphrase Selection');
+  return line;
+}
+
+test('without its native binding the extension is active, and names the cause', async () => {
+  const binding = join(editor.extension, 'dist/node_modules', bindingFolder(HOST_TARGET), 'onnxruntime_binding.node');
+  renameSync(binding, `${binding}.removed`);
+  try {
+    await editor.statusBar.getByText('LAPA: general').waitFor();
+    await paraphraseSentence();
+    await editor.notification(/onnxruntime_binding\.node/);
+  } finally {
+    renameSync(`${binding}.removed`, binding);
+  }
+});
+
+test('fine-tuning on the sample survives a killed worker and a stop, and ends in a verdict', SLOW, async () => {
+  const atAStep = () => editor.notification(/Training "house".*step \d+ of/, SLOW.timeout);
+  const resumeFrom = async (message) =>
+    (await editor.notification(message, SLOW.timeout)).getByRole('button', { name: 'Resume' }).click();
+
+  await editor.page.locator('.activitybar .action-label[aria-label^="LAPA"]').click();
+  await editor.command('LAPA: Fine-Tune Adapter on File');
+  await editor.pick('house-style.csv');
+  await editor.page.getByText(/Read \d+ pairs from house-style\.csv/).waitFor();
+  await editor.answer('house');
+  await atAStep();
+  await editor.statusBar.getByText(/house \d+%/).waitFor();
+  await editor.screenshot('training');
+
+  const [, pid] = [...editor.log().matchAll(/Started worker process (\d+)/g)].at(-1);
+  process.kill(Number(pid), 'SIGKILL');
+  await editor.page.getByRole('treeitem', { name: /interrupted/ }).waitFor();
+  await resumeFrom("LAPA's worker process");
+  await atAStep();
+  await editor.command('LAPA: Stop Training');
+  await resumeFrom(/Stopped "house" at step/);
+
+  const verdict = await editor.notification('"house" is ready.', SLOW.timeout);
+  await editor.screenshot('verdict');
+  expect(existsSync(join(editor.workspace, '.lapa/adapters/house.safetensors'))).toBe(true);
+  await verdict.getByRole('button', { name: 'Activate' }).click();
+  await editor.page.getByRole('treeitem', { name: /^house, active/ }).waitFor();
+});
+
+test('a selected sentence is rewritten by the new adapter, accepted, and undone in one step', async () => {
+  const line = await paraphraseSentence();
+  const before = await editor.lines();
+  await editor.rows.filter({ hasText: /Adapter.*house/ }).waitFor();
+  await editor.rows.filter({ hasText: /→|− |\+ / }).first().click({ timeout: 90_000 });
+  await expect.poll(async () => (await editor.lines())[line]).not.toBe(before[line]);
+  const after = await editor.lines();
+  expect(after[line]).toMatch(/^2\. .*directory/);
+  expect(after.toSpliced(line, 1)).toEqual(before.toSpliced(line, 1));
+  await editor.page.keyboard.press('ControlOrMeta+Z');
+  await expect.poll(editor.lines).toEqual(before);
+});

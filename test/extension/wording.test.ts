@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { requireSupportedPlatform } from '../../src/extension/jobs/platform';
+import { describeSuggestion } from '../../src/extension/review/wording';
+import { asText, oneLine, timeLeft } from '../../src/extension/text';
+
+test('a suggestion is shown whole, with its edits below', () => {
+  expect(describeSuggestion('Simply stop the old pump now.', 'Halt the pump right now.')).toEqual({
+    label: 'Halt the pump right now.',
+    detail: 'Simply stop → Halt   ·   − old   ·   + right',
+  });
+});
+
+test('a long suggestion gives up unchanged words, so that its edits stay in sight', () => {
+  const middle = 'the first backup of a large disk over a slow network can take several hours and must not be interrupted';
+  const { label } = describeSuggestion(`Note that ${middle} before it ends.`, `Remember that ${middle} until it ends.`);
+  expect(label.length).toBeLessThanOrEqual(88);
+  expect(label).toMatch(/^Remember that the .* … .* until it ends\.$/);
+});
+
+test('a line break that moved is no edit', () => {
+  expect(describeSuggestion('Stop the\n  // pump now.', 'Halt the pump\n  // now.').detail).toBe('Stop → Halt');
+});
+
+test.each([
+  ['one\r\n> > two', 'one two'],
+  ['one\n * two', 'one two'],
+  ['one\n*two* three', 'one *two* three'],
+  ['one\n# two', 'one two'],
+])('%j is joined as %j', (wrapped, joined) => {
+  expect(oneLine(wrapped)).toBe(joined);
+});
+
+test('icons and links are broken invisibly', () => {
+  const hostile = '$(alert) [a](command:x)';
+  expect(asText(hostile)).not.toMatch(/\$\(|\]\(/);
+  expect(asText(hostile).replaceAll('\u200b', '')).toBe(hostile);
+});
+
+test('time left is rounded to what a person would say', () => {
+  expect([1, 42, 58, 200, 7200].map(timeLeft)).toEqual(['5 s left', '40 s left', '1 min left', '3 min left', '2.0 h left']);
+});
+
+test('an unsupported platform is named, unless the user brings a runtime', () => {
+  expect(() => requireSupportedPlatform({}, 'darwin-x64')).toThrow(/no engine for darwin-x64.*Apple Silicon/);
+  expect(() => requireSupportedPlatform({ runtimePath: '/opt/ort' }, 'darwin-x64')).not.toThrow();
+  expect(() => requireSupportedPlatform({}, 'darwin-arm64')).not.toThrow();
+});
