@@ -1,3 +1,4 @@
+const { parseArgs } = require('node:util');
 const esbuild = require('esbuild');
 
 const node = {
@@ -35,5 +36,6 @@ function buildAll(names = Object.keys(bundles), options = {}) {
 module.exports = { build, buildAll, bundles };
 
 if (require.main === module) {
-  buildAll(process.argv.length > 2 ? process.argv.slice(2) : undefined).catch(() => process.exit(1));
+  const { values, positionals } = parseArgs({ options: { sourcemap: { type: 'boolean' } }, allowPositionals: true });
+  buildAll(positionals.length > 0 ? positionals : undefined, values).catch(() => process.exit(1));
 }
