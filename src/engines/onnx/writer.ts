@@ -15,8 +15,13 @@ export interface ExternalData {
   length: number;
 }
 
-const IR_VERSION = 9;
-const OPSETS = { '': 20, 'com.microsoft': 1 };
+export interface Versions {
+  ir: number;
+  /** By domain. */
+  opsets: Record<string, number>;
+}
+
+const VERSIONS: Versions = { ir: 9, opsets: { '': 20, 'com.microsoft': 1 } };
 
 function nested(writer: BinaryWriter, field: number, write: () => void): void {
   writer.tag(field, WireType.LengthDelimited).fork();
@@ -95,7 +100,7 @@ export class OnnxWriter {
     return name;
   }
 
-  input(name: string, type: ElementType, shape: readonly Dim[]): string {
+  input(name: string, type: ElementType, shape?: readonly Dim[]): string {
     this.valueInfo(11, name, type, shape);
     return name;
   }
@@ -105,17 +110,27 @@ export class OnnxWriter {
     this.valueInfo(12, name, type);
   }
 
+  /** Lets a value leave the graph under a name of the caller's choice. */
+  outputAs(name: string, value: string, type: ElementType, shape: readonly Dim[]): void {
+    nested(this.graph, 1, () => {
+      text(this.graph, 1, value);
+      text(this.graph, 2, name);
+      text(this.graph, 4, 'Identity');
+    });
+    this.valueInfo(12, name, type, shape);
+  }
+
   /** Without its shape, a value cannot reuse another's memory, and the runtime's search for one grows quadratically. */
   describe(name: string, type: ElementType, shape: readonly Dim[]): void {
     this.valueInfo(13, name, type, shape);
   }
 
-  finish(): Uint8Array {
+  finish({ ir, opsets } = VERSIONS): Uint8Array {
     text(this.graph, 2, 'lapa');
     const model = new BinaryWriter();
-    integer(model, 1, IR_VERSION);
+    integer(model, 1, ir);
     model.tag(7, WireType.LengthDelimited).bytes(this.graph.finish());
-    for (const [domain, version] of Object.entries(OPSETS)) {
+    for (const [domain, version] of Object.entries(opsets)) {
       nested(model, 8, () => {
         text(model, 1, domain);
         integer(model, 2, version);
