@@ -21,7 +21,8 @@ function negate(rewrite: string): string {
 
 const NOUN_PHRASE = new RegExp(
   String.raw`⟦\d+⟧|(?<=\b(?:[Tt]he|[Yy]our|[Oo]ur) )[a-z]{3,}` +
-    String.raw`(?=[,.;?]| (?:is|are|was|were|has|have|will|can|to|from|in|on|with|by|for|than|before|after|[a-z]+ed|[a-z]+s the)\b)`,
+    String.raw`(?=[,.;?]| (?:is|are|was|were|has|have|will|can|may|to|from|in|on|with|by|for|than|before|after|` +
+    String.raw`[a-z]+ed|[a-z]+s the)\b)`,
   'g',
 );
 

@@ -7,7 +7,8 @@ const ENGLISH = wordSet(`
   the of and to is are were be been being it its that this these those with for from by at or not but if when then than
   you your we our they their he his she him my i can could would should must may might have has had does did what which
   who how why where there here about into out up all any some more most each one new use get please just only very
-  it's don't can't i'm`);
+  it's don't can't i'm without after before over under through
+  between because while now never every many other`);
 
 /** Common words of other languages in the Latin script that are rare in English. */
 const FOREIGN = wordSet(`
@@ -22,20 +23,22 @@ const FOREIGN = wordSet(`
   och att det som jag inte ett og ikke jeg til har av er
   nie jest jak czy jsem jsou bir ve bu ile yang dan ini itu untuk dengan tidak saya ja ei ovat egy az nem`);
 
+const NAME_PARTICLE = /\b(?:L[oa]s|L[ae]|El|[Dd][aeiu]|del|von) (?=\p{Lu})/gu;
+
 /** A guess from the script and from common words. Text that gives no sign either way counts as English. */
 export function isEnglish(text: string): boolean {
   const letters = text.match(/\p{L}/gu)?.length ?? 0;
   const latin = text.match(/\p{Script=Latin}/gu)?.length ?? 0;
   if (latin < letters / 2) return false;
   let lead = /[¿¡]/.test(text) ? -1 : 0;
-  let accented = 0;
-  for (const [index, word] of words(text).entries()) {
+  const accented = new Set<string>();
+  for (const [index, word] of words(text.replace(NAME_PARTICLE, '')).entries()) {
     // Past the first word, a capital marks a name.
     const common = index === 0 && word !== word.toUpperCase() ? word.toLowerCase() : word;
     if (ENGLISH.has(word.toLowerCase())) lead++;
     else if (FOREIGN.has(common)) lead--;
-    else if (/^\p{Ll}/u.test(common) && /[^\p{ASCII}]/u.test(common)) accented++;
+    else if (/^\p{Ll}/u.test(common) && /[^\p{ASCII}]/u.test(common)) accented.add(common);
   }
   // One accented word may be a loan, such as "café".
-  return lead - Math.max(0, accented - 1) >= 0;
+  return lead - Math.max(0, accented.size - 1) >= 0;
 }

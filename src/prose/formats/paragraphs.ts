@@ -83,13 +83,13 @@ function proseLines(document: string, ranges: TextRange[], { label, ignored }: L
 /** Tells hard-wrapped lines from lines that stand alone, such as a greeting or a list of requests. */
 function wrappedRuns(lines: Line[]): Line[][] {
   const punctuated = lines.some(({ text }) => /[.!?:]["'”’)]*$/.test(text));
-  const runs: Line[][] = [];
-  for (const [index, line] of lines.entries()) {
-    const previous = lines[index - 1]?.text;
-    const isLong = previous?.length + line.text.split(' ', 1)[0].length >= WRAPPED_LINE_LENGTH;
-    const readsOn = /^[^\p{Lu}]/u.test(line.text) || LEADS_ON.test(previous ?? '');
-    const continues = punctuated ? isLong || readsOn : isLong && readsOn && /^\p{Lu}/u.test(lines[0].text);
-    if (previous && continues) runs.at(-1)!.push(line);
+  const runs = [[lines[0]]];
+  for (const line of lines.slice(1)) {
+    const run = runs.at(-1)!;
+    const previous = run.at(-1)!.text;
+    const isLong = previous.length + line.text.split(' ', 1)[0].length >= WRAPPED_LINE_LENGTH;
+    const readsOn = /^\P{Lu}/u.test(line.text) || LEADS_ON.test(previous) || (run.length > 1 && /\w$/.test(previous));
+    if (punctuated ? isLong || readsOn : isLong && readsOn && /^\p{Lu}/u.test(run[0].text)) run.push(line);
     else runs.push([line]);
   }
   return runs;

@@ -1,4 +1,4 @@
-import { AUXILIARIES, DETERMINERS, type Guard, isContent, type Reading, stem, wordSet } from './tokens';
+import { AUXILIARIES, DETERMINERS, excess, type Guard, isContent, type Reading, stem, wordSet } from './tokens';
 
 // With no parser, two phrases count as swapped when they have traded their places around the same words.
 
@@ -48,8 +48,9 @@ const TRADE_MARGIN = 1.5;
 function tradesPlaces(source: Reading, rewrite: Reading): boolean {
   const [before, after] = [source, rewrite].map(nounsOf);
   // A noun that gains or loses its "by" has moved with a change of voice.
+  const keepsVoice = excess(source, rewrite, /\bby\b/g) === 0;
   const shared = [...before.keys()]
-    .filter((noun) => after.has(noun) && isAgent(source, noun) === isAgent(rewrite, noun));
+    .filter((noun) => after.has(noun) && (keepsVoice || isAgent(source, noun) === isAgent(rewrite, noun)));
   return shared.some((a, index) => shared.slice(index + 1).some((b) => {
     const fit = (was: string, is: string): number => {
       const had = before.get(was)!;

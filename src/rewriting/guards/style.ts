@@ -75,8 +75,11 @@ function editsOf(source: string[], target: string[]): Edit[] {
   let [i, j] = [0, 0];
   const endEdit = (): void => {
     const isShort = Math.max(from.length, to.length) <= MAX_PHRASE_WORDS && from.length <= before.length / 2;
-    const isMove = to.length === 0 ? from.every((word) => after.includes(word)) : from.length === 0 && !to.some(isContent);
-    if (isShort && !isMove) edits.push([from.join(' '), to.join(' ')]);
+    const isMove = to.length === 0 && from.every((word) => after.includes(word));
+    const isGlue = from.length === 0 && !to.some(isContent);
+    if (isShort && !isMove && !isGlue) edits.push([from.join(' '), to.join(' ')]);
+    // Neighbouring swaps run together in a diff.
+    if (from.length > 1 && from.length === to.length) edits.push(...from.map((word, at): Edit => [word, to[at]]));
     [from, to] = [[], []];
   };
   for (const { value, added, removed } of diffArrays(before, after)) {
