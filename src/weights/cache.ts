@@ -1,9 +1,9 @@
 // The Hugging Face cache. Other tools share it, so LAPA notes what it adds and removes nothing else.
-import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { LapaError } from '../protocol/errors';
 import { assetsCache, hubCache } from './environment';
-import { namesIn, sizeOf, writing } from './files';
+import { diskError, moveFile, namesIn, sizeOf, writing } from './files';
 import { tryLock } from './lock';
 import { type HubFile, MODEL_FILES } from './pinned';
 
@@ -39,13 +39,15 @@ export function cachedCommits(name: string): string[] {
 }
 
 /** The snapshot gets a plain file, as Hugging Face's own tools store one where there are no symbolic links. */
-export function addToSnapshot(name: string, commit: string, file: HubFile): void {
+export async function addToSnapshot(name: string, commit: string, file: HubFile): Promise<void> {
   const path = join(snapshotFolder(name, commit), file.name);
-  writing(path, () => {
+  try {
     mkdirSync(dirname(path), { recursive: true });
     appendFileSync(join(downloadFolder(name), LEDGER), `\n${commit}/${file.name}`);
-    renameSync(partialPath(name, file), path);
-  });
+    await moveFile(partialPath(name, file), path);
+  } catch (error) {
+    throw diskError(error, 'write', path);
+  }
 }
 
 /** Removes what LAPA downloaded or prepared, and returns the bytes freed. */

@@ -42,7 +42,7 @@ export async function download(
     requireSpace(name, bytesLeft(name, revision));
     for (const file of missingFiles(name, revision)) {
       await downloadFile({ name, commit: revision.commit, file, source, signal, report });
-      addToSnapshot(name, revision.commit, file);
+      await addToSnapshot(name, revision.commit, file);
     }
   }, { signal, onWait: report });
   report();

@@ -1,6 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readSync, statSync, writeFileSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import stubborn from 'stubborn-fs';
 import { LapaError } from '../protocol/errors';
 import { isOwnedName, ownedName, ownerHasExited } from './owners';
 
@@ -89,6 +90,11 @@ export function formatBytes(bytes: number): string {
   return bytes >= 999.5e3 ? `${Math.round(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`;
 }
 
+/** On Windows, a virus scanner or a reader that has either file open makes a rename fail for a moment. */
+export function moveFile(from: string, to: string): Promise<void> {
+  return stubborn.retry.rename({ timeout: 5000 })(from, to);
+}
+
 /** A killed writer leaves its temporary file, which can be as large as a model. */
 async function removeAbandonedWrites(folder: string): Promise<void> {
   for (const name of namesIn(folder)) {
@@ -112,7 +118,7 @@ export async function writeAtomically(
     await removeAbandonedWrites(folder);
     await writeFile(temporary, content, { flush: true });
     await beforeReplacing?.();
-    await rename(temporary, path);
+    await moveFile(temporary, path);
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => undefined);
     throw diskError(error, 'write', path);
