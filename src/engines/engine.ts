@@ -19,7 +19,12 @@ export interface CompileOptions {
 
 /** A graph that is ready to run. */
 export interface Program {
-  /** Feeds that the graph does not use are ignored. The event loop gets a turn in every run. */
+  /**
+   * Feeds that the graph does not use are ignored. The event loop gets a turn in every run.
+   *
+   * When the same `feeds` object is run again, each `Value` that is still in it counts as unchanged, and a GPU keeps
+   * its copy. So feed a new `Value` for data that was altered in place.
+   */
   run(feeds: Values): Promise<Values>;
   dispose(): Promise<void>;
 }
@@ -28,4 +33,18 @@ export interface Engine {
   /** Such as `cpu (int8, 2 threads)`. */
   readonly device: string;
   compile(outputs: Record<string, Tensor>, options?: CompileOptions): Promise<Program>;
+}
+
+/** A device that wins at one may lose at the other, since decoding is many small steps. */
+export type Workload = 'training' | 'decoding';
+
+export interface EngineChoice {
+  engine: Engine;
+  /** Why each device was taken or passed over. */
+  reasons: string[];
+}
+
+export function fed(feeds: Values, name: string): Value {
+  if (!feeds[name]) throw new Error(`The input ${name} was not fed.`);
+  return feeds[name];
 }

@@ -1,14 +1,18 @@
 import type { InferenceSession } from 'onnxruntime-node';
 import type { Tensor, Value } from '../../graph/tensor';
-import type { CompileOptions, Engine, Program, Values } from '../engine';
+import { fed, type CompileOptions, type Engine, type Program, type Values } from '../engine';
+import { threadCount } from '../threads';
 import { fasterOnCpu } from './cpu';
+import { DeviceInputs } from './deviceInputs';
 import { lower } from './lowering';
 import type { Runtime } from './runtime';
 import { ExternalWeights } from './weights';
 import { OnnxWriter } from './writer';
 
+export type GpuProvider = 'webgpu' | 'cuda' | 'dml';
+
 export interface OnnxSettings {
-  provider: 'cpu' | 'webgpu' | 'cuda' | 'dml';
+  provider: 'cpu' | GpuProvider;
   /** Only on the CPU. */
   int8: boolean;
   threads: number;
@@ -22,7 +26,7 @@ export class OnnxEngine implements Engine {
     private readonly settings: OnnxSettings,
   ) {
     const { provider, int8, threads } = settings;
-    const cores = provider === 'cpu' ? `, ${threads} thread${threads === 1 ? '' : 's'}` : '';
+    const cores = provider === 'cpu' ? `, ${threadCount(threads)}` : '';
     this.device = `${provider} (${int8 ? 'int8' : 'float32'}${cores})`;
   }
 
@@ -50,7 +54,8 @@ export class OnnxEngine implements Engine {
       graphOptimizationLevel: 'disabled',
       // Shapes change with every batch.
       enableMemPattern: false,
-      logSeverityLevel: 3,
+      // Errors are thrown, and logging them too would print them.
+      logSeverityLevel: 4,
       extra: {
         session: {
           ...(dataFolder && { model_external_initializers_file_folder_path: dataFolder }),
@@ -66,12 +71,15 @@ export class OnnxEngine implements Engine {
 
   private program(session: InferenceSession, outputs: [key: string, name: string][]): Program {
     const { Tensor: RuntimeTensor } = this.runtime;
+    // The Node binding has tensors on a device for this provider alone.
+    const onDevice = this.settings.provider === 'webgpu' ? new DeviceInputs(this.runtime) : undefined;
     return {
       async run(feeds: Values): Promise<Values> {
+        const kept = await onDevice?.keep(feeds, session.inputNames);
         const inputs: Record<string, InstanceType<typeof RuntimeTensor>> = {};
         for (const name of session.inputNames) {
-          if (!feeds[name]) throw new Error(`The input ${name} was not fed.`);
-          inputs[name] = new RuntimeTensor(feeds[name].data, feeds[name].shape);
+          const value = fed(feeds, name);
+          inputs[name] = kept?.get(value) ?? new RuntimeTensor(value.data, value.shape);
         }
         const results = await session.run(inputs);
         return Object.fromEntries(outputs.map(([key, name]) => {
@@ -79,7 +87,10 @@ export class OnnxEngine implements Engine {
           return [key, { shape: [...dims], data: data as Value['data'] }];
         }));
       },
-      dispose: () => session.release(),
+      async dispose() {
+        await onDevice?.dispose();
+        await session.release();
+      },
     };
   }
 }

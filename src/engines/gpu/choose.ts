@@ -1,0 +1,51 @@
+import { LapaError } from '../../protocol/errors';
+import type { Engine, EngineChoice, Workload } from '../engine';
+import { GuardedGpu } from './failures';
+import type { ProviderRecord } from './record';
+import type { TrialResult } from './trial';
+
+export interface Candidate {
+  name: string;
+  engine: Engine;
+  record: ProviderRecord;
+  trial(): Promise<TrialResult>;
+}
+
+/** A GPU must win clearly, since it loads a model more slowly and others need its memory. */
+const WINNING_SHARE = 0.8;
+
+/** The fastest GPU that works, if it beats the CPU. With no `cpu`, a GPU is required, and past failures are tried again. */
+export async function chooseDevice(candidates: Candidate[], workload: Workload, cpu?: Engine): Promise<EngineChoice> {
+  const reasons: string[] = [];
+  let best: { candidate: Candidate; share: number } | undefined;
+  for (const candidate of candidates) {
+    const result = await resultOf(candidate, workload, !cpu);
+    if ('failure' in result) {
+      reasons.push(`${candidate.name} cannot be used: ${result.failure}.`);
+      continue;
+    }
+    const times = `${result.partial ? 'over ' : ''}${result.gpu.toFixed(1)} ms, and the CPU ${result.cpu.toFixed(1)} ms`;
+    reasons.push(`${candidate.name} matches the CPU's results. For a trial step of ${workload} it took ${times}.`);
+    const share = result.gpu / result.cpu;
+    if (!best || share < best.share) best = { candidate, share };
+  }
+  if (best && (!cpu || best.share < WINNING_SHARE)) {
+    const { name, engine, record } = best.candidate;
+    const why = cpu ? 'it is the fastest' : 'a GPU was asked for';
+    return { engine: new GuardedGpu(engine, record.watch, cpu), reasons: [...reasons, `Using ${name} for ${workload}: ${why}.`] };
+  }
+  if (!cpu) throw new LapaError('engine', `${reasons.join(' ')} Set the device to auto or cpu.`);
+  return { engine: cpu, reasons: [...reasons, `Using the CPU for ${workload}: no GPU is clearly faster.`] };
+}
+
+async function resultOf({ record, trial }: Candidate, workload: Workload, required: boolean): Promise<TrialResult> {
+  if (!required && record.crashedLately()) {
+    return { failure: 'it crashed lately. It is tried again after a day, or when it is asked for by name' };
+  }
+  record.forgetCrashes();
+  const known = record.result(workload);
+  if (known && !(required && 'failure' in known)) return known;
+  const result = await record.watch(trial);
+  await record.save(workload, result);
+  return result;
+}
