@@ -6,6 +6,8 @@ import { addAdapters } from './commands/adapters';
 import { addCollect } from './commands/collect';
 import { addCompare } from './commands/compare';
 import { addDoctor } from './commands/doctor';
+import { addExperiment } from './commands/experiment';
+import { addExport } from './commands/export';
 import { addFineTune } from './commands/fineTune';
 import { addMetaTrain } from './commands/metaTrain';
 import { addModels } from './commands/models';
@@ -17,7 +19,7 @@ import { addStop } from './commands/stop';
 import { note, oneLine } from './output';
 
 const COMMANDS = [
-  addParaphrase, addFineTune, addMetaTrain, addCompare, addPairs, addCollect,
+  addParaphrase, addFineTune, addMetaTrain, addCompare, addPairs, addCollect, addExperiment, addExport,
   addAdapters, addRuns, addResume, addStop, addModels, addDoctor,
 ];
 

@@ -10,6 +10,8 @@ const loaders: { [Name in JobName]: () => Promise<Job<Name>> } = {
   metaTrain: async () => (await import('./metaTrain')).metaTrain,
   resume: async () => (await import('./resume')).resume,
   compare: async () => (await import('./compare')).compare,
+  experiment: async () => (await import('./experiment/experiment')).experiment,
+  export: async () => (await import('./export/export')).exportModel,
   pairs: async () => (await import('./pairs')).inspectPairs,
   collect: async () => (await import('./collect')).collect,
   doctor: async () => (await import('./doctor')).doctor,

@@ -1,4 +1,6 @@
 import type { CompareRequest, CompareResult } from './comparison';
+import type { ExperimentRequest, ExperimentResult } from './experiments';
+import type { ExportRequest, ExportResult } from './export';
 import type { DoctorReport, ModelStatus, RuntimeOptions } from './models';
 import type { CollectRequest, CollectResult, PairsReport, PairsRequest, PairsResult } from './pairs';
 import type { ParaphraseRequest, ParaphraseResult, SentenceResult } from './rewriting';
@@ -12,6 +14,8 @@ export interface Jobs {
   metaTrain: { request: MetaTrainRequest; result: TrainingResult };
   resume: { request: ResumeRequest; result: TrainingResult };
   compare: { request: CompareRequest; result: CompareResult };
+  experiment: { request: ExperimentRequest; result: ExperimentResult };
+  export: { request: ExportRequest; result: ExportResult };
   pairs: { request: PairsRequest; result: PairsResult };
   collect: { request: CollectRequest; result: CollectResult };
   doctor: { request: Record<string, never>; result: DoctorReport };
