@@ -2,6 +2,7 @@
 const path = require('node:path');
 const { findBrowser } = require('./editors/browser');
 const { EDITOR_VERSIONS, findEditor } = require('./editors/find');
+const { installEngines } = require('./engines');
 const { installAndBuild, installModels } = require('./setup');
 const { root, finishWith, main } = require('./system');
 
@@ -12,5 +13,6 @@ main(async () => {
     const editor = await findEditor(version);
     if (editor.kind === 'server') findBrowser();
   }
+  installEngines();
   finishWith(path.join(root, 'node_modules', 'vitest', 'vitest.mjs'), ['run', ...process.argv.slice(2)], root);
 });
