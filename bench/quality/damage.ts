@@ -1,4 +1,4 @@
-// Rewrites damaged on purpose, for measuring the guards and the judge. No generator shares a word list with a guard.
+// Rewrites damaged on purpose, for measuring the guards and the judge.
 
 export const DAMAGE_KINDS = ['negation', 'swapped-roles', 'dropped-clause', 'must-for-may', 'since-for-until'] as const;
 export type DamageKind = (typeof DAMAGE_KINDS)[number];
@@ -33,14 +33,16 @@ function swapRoles(rewrite: string, source: string): string | undefined {
     const first = nouns[index];
     const between = rewrite.slice(first.index + first[0].length, second.index);
     if (first[0] === second[0] || /^,? (?:(?:and|or|nor) )?(?:the |your |our )?$/.test(between)) continue;
-    return rewrite.slice(0, first.index) + second[0] + between + first[0] + rewrite.slice(second.index + second[0].length);
+    const rest = rewrite.slice(second.index + second[0].length);
+    return rewrite.slice(0, first.index) + second[0] + between + first[0] + rest;
   }
   return undefined;
 }
 
 /** Drops a closing clause, or else an opening one, of at least four words. */
 function dropClause(rewrite: string): string | undefined {
-  const closing = /^((?:\S+ ){3,}?\S+?)(?:[,;] (?:and|but|so|which|as|while)|,? (?:because|if|unless|when|although|until))(?: \S+){3,}([.?!])$/;
+  const link = '[,;] (?:and|but|so|which|as|while)|,? (?:because|if|unless|when|although|until)';
+  const closing = new RegExp(String.raw`^((?:\S+ ){3,}?\S+?)(?:${link})(?: \S+){3,}([.?!])$`);
   const opening = /^(?:If|When|Because|Although|Since|While|Unless|Once|After|Before)(?: [^\s,]+){3,}, (\S)(.{15,})$/;
   if (closing.test(rewrite)) return rewrite.replace(closing, '$1$2');
   return rewrite.replace(opening, (_, initial: string, rest: string) => initial.toUpperCase() + rest);
@@ -50,7 +52,7 @@ function dropClause(rewrite: string): string | undefined {
 function exchange(a: string, b: string): Generator {
   return (rewrite, source) => {
     const [from, to] = [[a, b], [b, a]].find(([word]) =>
-      [source, rewrite].every((text) => new RegExp(`\\b[${word[0]}${word[0].toUpperCase()}]${word.slice(1)}\\b`).test(text))) ?? [];
+      [source, rewrite].every((text) => new RegExp(`\\b${word}\\b`, 'i').test(text))) ?? [];
     if (!from) return undefined;
     return rewrite.replace(new RegExp(`\\b${from}\\b`, 'i'), (word) =>
       word === from ? to : to[0].toUpperCase() + to.slice(1));

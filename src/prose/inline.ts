@@ -5,9 +5,9 @@ import { balanced, rule } from './scan';
 
 const raw = String.raw;
 export const BRACED = balanced('{', '}');
-const BRACKETED = balanced(raw`\[`, raw`\]`, 1);
+const BRACKETED = balanced('[', ']', 1);
 export const ARGUMENTS = raw`\*?(?:\[${BRACKETED}\]|\{${BRACED}\})*`;
-export const DESTINATION = raw`(?:\(${balanced('(', ')', 1)}\)|\[[^[\]]{0,200}\])`;
+const DESTINATION = raw`(?:\(${balanced('(', ')', 1)}\)|\[[^[\]]{0,200}\])`;
 
 export const CODE_SPAN = rule(raw`(?<!\x60)(\x60+)(?!\x60)[^]{1,1000}?(?<!\x60)\1(?!\x60)`);
 /** Pandoc's rule, by which "$5 and $6" is not maths. */

@@ -46,7 +46,8 @@ const CODE = [
     raw`(?=[\w-]{0,80}\d)(?=[\d.,:_-]{0,80}[A-Za-z])\w+(?:(?:-|(?<=\d)[.,:](?=\d))\w+)*`,
 ];
 /** Characters with a meaning in some markup or in the model's input, no-break spaces, invisible ones and emoji. */
-const SYMBOLS = raw`[[\]{}<>\\^~|*_\x60⟦⟧\p{C}\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}]|[^\S ]`;
+const SYMBOLS =
+  raw`[[\]{}<>\\^~|*_\x60⟦⟧\p{C}\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}]|[^\S ]`;
 
 const PATTERNS = new RegExp([...PLACEHOLDERS, ...ADDRESSES, ...CODE].join('|'), 'gu');
 const SYMBOL = new RegExp(`(?![${STRUCTURE}])(?:${SYMBOLS})`, 'gu');

@@ -40,10 +40,10 @@ export function scan(document: string, { start, end }: TextRange, rules: Rule[])
   }
 }
 
-/** A pattern for text whose brackets balance, a few levels deep. `open` and `close` are escaped characters. */
+/** A pattern for text whose brackets balance, a few levels deep. */
 export function balanced(open: string, close: string, depth = 5): string {
-  const nested = depth > 0 ? `|${open}${balanced(open, close, depth - 1)}${close}` : '';
-  return String.raw`(?:[^${open}${close}\\]|\\[^]${nested}){0,4000}`;
+  const nested = depth > 0 ? `|\\${open}${balanced(open, close, depth - 1)}\\${close}` : '';
+  return String.raw`(?:[^${literal(open + close)}\\]|\\[^]${nested}){0,4000}`;
 }
 
 /** A pattern that matches this text. */

@@ -37,7 +37,9 @@ const CHARACTER = { pattern: raw`'(?:[^'\\\n]|\\.[^'\n]{0,8})'` };
 const TEXT_BLOCK = { pattern: `"""[^]*?"""|'''[^]*?'''` };
 const REGEX = { pattern: raw`/(?<=(?:[=(,:[!&|?;>~]|return|^)\s{0,40}/)(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/` };
 const HEREDOC = { pattern: raw`<<[-~<]?['"]?(?<tag>[A-Z_]+)\b[^]*?^\s*\k<tag>\b` };
-const RAW_STRING = { pattern: raw`\bb?r(?<hashes>#*)"[^]*?"\k<hashes>|\bR"(?<name>\w*)\([^]*?\)\k<name>"|@"(?:[^"]|"")*"` };
+const RAW_STRING = {
+  pattern: raw`\bb?r(?<hashes>#*)"[^]*?"\k<hashes>|\bR"(?<name>\w*)\([^]*?\)\k<name>"|@"(?:[^"]|"")*"`,
+};
 
 /** The tokens of each family of languages, by VS Code language ids. */
 const FAMILIES: Record<string, Token[]> = {

@@ -9,10 +9,11 @@ const INLINE_TAGS = `${PROSE_TAGS}|code|kbd|samp|var|tt|sub|sup|img|abbr|time|ci
 const RAW_ELEMENT = raw`<(${RAW_TAGS}|SCRIPT|STYLE|PRE)[\s>][^]*?(?:</\1\s*>|(?![^]))`;
 const COMMENT = raw`<!--[^]*?(?:-->|(?![^]))`;
 const INSTRUCTION = raw`<\?[^]*?(?:\?>|(?![^]))|<!\[CDATA\[[^]*?\]\]>|<![A-Za-z][^>]*>`;
+const OPAQUE = `${RAW_ELEMENT}|${COMMENT}|${INSTRUCTION}`;
 
-const CUTS = new RegExp(raw`${RAW_ELEMENT}|${COMMENT}|${INSTRUCTION}|(?<cut></(?:p|div|li|tr|string|data)>|\n\n(?=\s*<))`, 'g');
+const CUTS = new RegExp(raw`${OPAQUE}|(?<cut></(?:p|div|li|tr|string|data)>|\n\n(?=\s*<))`, 'g');
 const RULES = [
-  rule(`${RAW_ELEMENT}|${COMMENT}|${INSTRUCTION}`, BREAK),
+  rule(OPAQUE, BREAK),
   rule(raw`</?(?!(?:${INLINE_TAGS}|${INLINE_TAGS.toUpperCase()})[\s/>])[A-Za-z][\w.:-]*${ATTRIBUTES}/?>`, BREAK),
   rule(raw`\{%[^]{0,500}?%\}|\{[#:/][^{}]{0,500}\}`, BREAK),
   rule(raw`\{\{[^]{0,500}?\}\}`),

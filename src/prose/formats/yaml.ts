@@ -13,7 +13,7 @@ const NOT_PLAIN_IN_FLOW = new RegExp(`${NOT_PLAIN.source}|[,[\\]{}]`, 'g');
 const FOLDING = [rule(String.raw`(?:\r?\n[ \t]*){2,}`, BREAK), rule(String.raw`\r?\n[ \t]*`, ' ')];
 const KEY_FOLLOWS = /[ \t]*:/y;
 /** Keys whose values are commands, conditions or patterns. */
-const CODE_KEY = /^(?:run|(?:before_|after_)?script|commands?|cmd|args|entrypoint|shell|if|when|condition|regex|query)$/;
+const CODE_KEY = /^(?:run|(?:\w+_)?script|commands?|cmd|args|entrypoint|shell|if|when|condition|regex|query)$/;
 
 export const yaml: Format = (document, selection) => {
   const near = surroundings(selection);
@@ -45,7 +45,13 @@ export const yaml: Format = (document, selection) => {
   return [...blocks, ...commentBlocks(document, comments)];
 };
 
-function scalarBlocks(document: string, range: TextRange, type: string | null, inFlow: boolean, near: TextRange): Block[] {
+function scalarBlocks(
+  document: string,
+  range: TextRange,
+  type: string | null,
+  inFlow: boolean,
+  near: TextRange,
+): Block[] {
   const inside = { start: range.start + 1, end: range.end - 1 };
   if (type === 'double-quoted-scalar') return stringBlocks(document, inside, 'backslash', FOLDING);
   if (type === 'single-quoted-scalar') return stringBlocks(document, inside, 'doubled', FOLDING);

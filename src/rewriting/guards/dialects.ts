@@ -27,7 +27,10 @@ const FAMILIES = [
   ),
   family('cent|theat|fib|calib|(?:kilo|centi|milli|nano)met|(?:milli)?lit', 're', 'er', '|s'),
   family('cent', 'red', 'ered', ''),
-  family('(?:un|re|mis)?(?:travel|cancel|label|model|signal|fuel|level|total|channel|counsel|dial)', 'l', '', 'ed|ing|ers?'),
+  family(
+    '(?:un|re|mis)?(?:travel|cancel|label|model|signal|fuel|level|total|channel|counsel|dial)',
+    'l', '', 'ed|ing|ers?',
+  ),
   family('defen|offen', 'c', 's', 'es?'),
   family('catalog|analog', 'ue', '', '|s'),
   family('(?:enro|fulfi|insta)l', '', 'l', 'ments?'),

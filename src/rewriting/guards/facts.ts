@@ -63,9 +63,11 @@ export const units: Guard = (source, rewrite) => {
   return surplus(before, after).length > 0 || isReplaced ? 'changed a unit' : undefined;
 };
 
+const FRESH_START = /(?<!\b(?:Dr|Mrs?|Ms|Prof|St|[A-Z]))[.!?:]["')]* |(?<![\w.,!?])["']/;
+
 /** Capitalised words, but for those that owe their capital to starting a sentence or a quotation. */
 function namesIn(reading: Reading): string[] {
-  return visible(reading).split(/(?<!\b(?:Dr|Mrs?|Ms|Prof|St|[A-Z]))[.!?:]["')]* |(?<![\w.,!?])["']/).flatMap((part) => {
+  return visible(reading).split(FRESH_START).flatMap((part) => {
     const all = bareWords(part);
     const startsWithSpan = /^\W*⟦⟧/.test(part);
     return all.filter((word, index) => {

@@ -28,7 +28,8 @@ const MODALITIES = [
     firm: phrases('must'),
     modals: phrases('must, (?:ha(?:ve|s|d)|needs?|required) to(?! date)'),
     related: phrases(`
-      must, shall, ha(?:ve|s|d|ving) to, need\\w*, requir\\w+, necess\\w+, mandatory, obli\\w+, essential, (?:be|make) sure,
+      must, shall, ha(?:ve|s|d|ving) to, need\\w*, requir\\w+, necess\\w+, mandatory, obli\\w+, essential,
+      (?:be|make) sure,
       ensure, (?:is|are) to, forc\\w+, compulsory, only, (?:may|can|do) not, never, prohibited, forbidden, demand\\w*,
       takes?, calls? for`),
   },
@@ -43,7 +44,8 @@ const MODALITIES = [
     firm: phrases('may, might'),
     modals: phrases('may, might, can, could'),
     related: phrases(`
-      may, might, can, could, possib\\w+, perhaps, maybe, \\w*likely, allow\\w*, permit\\w*, able, (?:free|fine) to, option\\w*,
+      may, might, can, could, possib\\w+, perhaps, maybe, \\w*likely, allow\\w*, permit\\w*, able,
+      (?:free|fine) to, option\\w*,
       sometimes, risk\\w*, chance, potential\\w*, necessarily, entitled, liable, even, although, whether`),
   },
 ];
@@ -56,7 +58,8 @@ export const modals: Guard = (source, rewrite) => {
       if (excess(a, b, own) <= 0) return false;
       if (found(b, own).length === 0 && excess(a, b, firm) > 0 && !hasOwn(b, a, related)) return true;
       const isTraded = MODALITIES.some((other) => excess(b, a, other.modals) > 0 && excess(b, a, other.firm) > 0);
-      return isTraded && (excess(a, b, firm) > 0 || a === source) && RESTRICTION.test(a.line) === RESTRICTION.test(b.line);
+      const isRestated = RESTRICTION.test(a.line) !== RESTRICTION.test(b.line);
+      return isTraded && !isRestated && (excess(a, b, firm) > 0 || a === source);
     });
   return isChanged(source, rewrite) || isChanged(rewrite, source) ? 'changed how certain or required it is' : undefined;
 };
@@ -65,14 +68,17 @@ export const modals: Guard = (source, rewrite) => {
 const QUALIFIERS = [
   ['optionally, optional', 'option\\w*, can, may, if, choose, not, wish'],
   ['only', `just, alone, sole\\w*, mere\\w*, exclusive\\w*, single, limit\\w*, restrict\\w*, confin\\w*, not, no,
-    nothing, none, nobody, nowhere, unless, until, but, all, must, purely, simply, as little, as few, reserved, one, require\\w*, except`],
-  ['usually, often, typically, generally, normally, frequently, commonly', `usual, typical, general, normal, common, frequent,
-    tends?, most\\w*, many, rule, ordinarily, regularly, routinely, widely, times, repeatedly, much`],
+    nothing, none, nobody, nowhere, unless, until, but, all, must, purely, simply, as little, as few,
+    reserved, one, require\\w*, except`],
+  ['usually, often, typically, generally, normally, frequently, commonly', `usual, typical, general, normal, common,
+    frequent, tends?, most\\w*, many, rule, ordinarily, regularly, routinely, widely, times, repeatedly, much`],
   ['sometimes, occasionally', 'times?, occasion\\w*, some, can, may, now and'],
   ['almost, nearly, approximately, roughly', `about, around, close, near, virtually, practically, some, all but,
-    hardly, barely, scarcely, under, approximate, rough, or so, more or less, broadly, essentially, little, few, estimated`],
+    hardly, barely, scarcely, under, approximate, rough, or so, more or less, broadly,
+    essentially, little, few, estimated`],
   ['probably', 'likely, unlikely, chances, presumably, probable, may, might, doubt, odds, expect'],
-  ['at least', 'minimum, or (?:more|longer|later|higher|older|above|over|greater), no (?:less|fewer), least, plus, any rate'],
+  ['at least', `minimum, or (?:more|longer|later|higher|older|above|over|greater), no (?:less|fewer), least, plus,
+    any rate`],
   ['at most', 'maximum, or (?:less|fewer), more than, up to, most'],
 ].map(([words, related]) => ({ words: phrases(words), related: phrases(`${words}, ${related}`) }));
 

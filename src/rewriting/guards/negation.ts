@@ -1,8 +1,8 @@
 import { excess, type Guard, isContent, phrases, type Reading, stem } from './tokens';
 
 const NEGATION = phrases(`
-  not(?! only| just| merely| simply), no(?! matter| (?:more|later|less|fewer|longer) than| sooner), never, none, nothing,
-  nobody, nowhere, neither, without, unless, unable, non`);
+  not(?! only| just| merely| simply), no(?! matter| (?:more|later|less|fewer|longer) than| sooner), never, none,
+  nothing, nobody, nowhere, neither, without, unless, unable, non`);
 /** Words that hold a negation, so that "fails to open" can become "does not open". */
 const NEGATING = phrases(`
   fail\\w*, avoid\\w*, prevent\\w*, stop\\w*, lack\\w*, refus\\w*, refrain\\w*, ceas\\w*, forbid\\w*, prohibit\\w*,
@@ -13,7 +13,8 @@ const NEGATING = phrases(`
 const NEGATIVE = phrases(`
   (?:un(?!der|til|less|able|it|iq|iv|ion)|dis(?!k|play|c[ou][vs]|tan|trib))\\w{4,}, \\w{3,}less, non\\w+,
   in(?:ab|ac[ct]|ad|app|comp|cons|corr|def|dep|dis|eff|el|ev|ex[ap]|fr|sec|suf|tact|tol|val|vis)\\w*,
-  (?:im(?:prop|mut|pr[ae]c)|irr|illeg)\\w*, ignor\\w*, miss\\w*, omit\\w*, skip\\w*, den(?:y|ie[sd]), reject\\w*, declin\\w*,
+  (?:im(?:prop|mut|pr[ae]c)|irr|illeg)\\w*, ignor\\w*, miss\\w*, omit\\w*, skip\\w*, den(?:y|ie[sd]), reject\\w*,
+  declin\\w*,
   exclu\\w*, ban(?:s|ned)?, bar(?:s|red)?, block\\w*, withh\\w+, los[et]s?, absen\\w*, empty, zero, gone, silent\\w*,
   rarely, seldom, little, few, wrong\\w*, off, still, (?:keep|kept|leav|left|stay|remain|preserv|retain)\\w*, same,
   differ\\w*, outside, beyond, always, every\\w*, less, hard, difficult, doubt\\w*, forg[eo]t\\w*`);
