@@ -37,7 +37,6 @@ async function serve(editor, document) {
   // The editor has a terminal, and every user of this machine can reach a loopback port.
   const password = randomBytes(6).toString('hex');
   const server = await startCodeServer(editor, { profile, password });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, server.stop);
   const url = workbenchUrl(server, { folder: workspace, openFile: document, extensionDevelopmentPath: root });
   console.log(`VS Code is running as a local server. Open this address in a browser:\n\n  ${url}\n`);
   console.log(`The password is ${password}`);

@@ -18,6 +18,7 @@ const QUIET_SETTINGS = {
   'git.openRepositoryInParentFolders': 'never',
   'remote.autoForwardPorts': false,
   'json.schemaDownload.enable': false,
+  'typescript.disableAutomaticTypeAcquisition': true,
 };
 
 function installCodeServer(version) {
@@ -66,6 +67,11 @@ async function startCodeServer(editor, options) {
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const exited = once(child, 'exit');
+  // The group holds the extension host and its workers. Being detached, it does not get the terminal's Ctrl+C.
+  const endGroup = () => child.exitCode === null && !child.signalCode && process.kill(-child.pid, 'SIGTERM');
+  const endings = ['SIGINT', 'SIGTERM', 'SIGHUP', 'exit'];
+  for (const ending of endings) process.once(ending, endGroup);
+  child.once('exit', () => endings.forEach((ending) => process.off(ending, endGroup)));
   let output = '';
   const host = await new Promise((resolve, reject) => {
     child.stderr.on('data', (chunk) => (output += chunk));
@@ -77,8 +83,7 @@ async function startCodeServer(editor, options) {
     exited.then(() => reject(new Error(`code-server did not start:\n${output}`)), reject);
   });
   async function stop() {
-    // The whole process group, which holds the extension host and its workers.
-    if (child.exitCode === null) process.kill(-child.pid, 'SIGTERM');
+    endGroup();
     await exited;
   }
   return { host, stop };

@@ -3,8 +3,8 @@ const { installCodeServer } = require('./codeServer');
 
 /** The newest VS Code that the tests use, then the oldest that the extension supports. */
 const RELEASES = {
-  '1.114': { desktop: '1.114.0', server: '4.114.0' },
-  '1.99': { desktop: '1.99.3', server: '4.99.4' },
+  1.114: { desktop: '1.114.0', server: '4.114.0' },
+  1.99: { desktop: '1.99.3', server: '4.99.4' },
 };
 const EDITOR_VERSIONS = Object.keys(RELEASES);
 

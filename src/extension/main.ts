@@ -39,7 +39,6 @@ export function activate(context: vscode.ExtensionContext): void {
     runJob: (name, request, options) => jobs.run(name, request, options),
     onRunEvent: trainer.onRunEvent,
     onDidChangeStorage: storage.onDidChange,
-    ownsRun: (id) => trainer.current?.id === id,
     stopRun: (id) => trainer.stop(id, workspaces(context)),
     resumeRun: (id, resource) => trainer.train('resume', { id }, resource).catch(services.showError),
     activateAdapter: (name, resource) => activateAdapter(services.environment(resource), name, resource),

@@ -30,8 +30,6 @@ export interface Services {
   readonly onRunEvent: vscode.Event<RunUpdate>;
   /** An adapter or a run appeared, went or changed its status, in any process. */
   readonly onDidChangeStorage: vscode.Event<void>;
-  /** Whether this window is training that run. */
-  ownsRun(id: string): boolean;
   /** Stops a run after its current step, whichever process trains it. */
   stopRun(id: string): void;
   /** Resolves when the run ends. It shows its own progress, verdict and errors. */

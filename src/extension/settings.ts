@@ -7,7 +7,9 @@ import type { Preferences } from './services';
 
 /** A worker reads these when it starts, or keeps a model that was loaded with them. */
 export const WORKER_SETTINGS = [
-  ...['device', 'engine', 'precision', 'threads', 'runtimePath', 'modelCache', 'hubEndpoint'].map((key) => `lapa.${key}`),
+  ...['device', 'engine', 'precision', 'threads', 'runtimePath', 'modelCache', 'hubEndpoint'].map(
+    (key) => `lapa.${key}`,
+  ),
   'http.proxy',
   'http.noProxy',
 ];

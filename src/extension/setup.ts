@@ -19,7 +19,8 @@ export function registerSetup(services: Services, jobs: JobRunner): vscode.Dispo
   }
 
   async function removeModels(): Promise<void> {
-    const detail = 'Your adapters stay, and so do models that other tools downloaded. LAPA asks before it downloads again.';
+    const detail =
+      'Your adapters stay, and so do models that other tools downloaded. LAPA asks before it downloads again.';
     await confirm('warning', 'Remove the models that LAPA downloaded?', detail, 'Remove');
     // Windows cannot delete a file that a process has open.
     await jobs.unloadModels();
@@ -32,7 +33,8 @@ export function registerSetup(services: Services, jobs: JobRunner): vscode.Dispo
     const report = await withProgressBar('Checking the setup', (bar) => jobs.run('doctor', {}, bar));
     log.info(JSON.stringify(report, null, 2));
     const installed = report.models.filter((model) => model.installed).map(({ name }) => name);
-    const message = `LAPA runs ${report.engine} on ${report.device}. Models installed: ${installed.join(', ') || 'none'}.`;
+    const models = installed.join(', ') || 'none';
+    const message = `LAPA runs ${report.engine} on ${report.device}. Models installed: ${models}.`;
     notify('info', message, { 'Show Log': () => log.show() });
   }
 

@@ -8,10 +8,6 @@ export function oneLine(text: string): string {
   return text.replace(/\r?\n\s*(?:(?:>|\/\/+|#+|\*|%+|--|;+)\s+)*/g, ' ').replace(/\s+/g, ' ');
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** A sentence to append to a report, or nothing where nothing was left out. */
 export function leftOut(dropped: Record<string, number>): string {
   const reasons = Object.entries(dropped).filter(([, count]) => count > 0);

@@ -7,7 +7,12 @@ export async function moveToTrash(path: string, name: string): Promise<void> {
   try {
     await vscode.workspace.fs.delete(uri, { recursive: true, useTrash: true });
   } catch {
-    await confirm('warning', `Delete "${name}" permanently?`, 'It cannot be moved to the trash here.', 'Delete Permanently');
+    await confirm(
+      'warning',
+      `Delete "${name}" permanently?`,
+      'It cannot be moved to the trash here.',
+      'Delete Permanently',
+    );
     await vscode.workspace.fs.delete(uri, { recursive: true });
   }
 }

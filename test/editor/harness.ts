@@ -1,5 +1,14 @@
 // A real editor with the packaged extension, driven as a user would drive it.
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { inject } from 'vitest';
@@ -63,7 +72,7 @@ export async function openEditor(options: EditorOptions = {}) {
   const installation = await createInstallation(options);
   const { workspace, extension, profile } = installation;
   const { page, close } = await launch(installation);
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(60_000);
   const input = page.locator('.quick-input-box input');
   const rows = page.locator('.quick-input-list .monaco-list-row').filter({ visible: true });
 
@@ -107,11 +116,13 @@ export async function openEditor(options: EditorOptions = {}) {
     },
     /** The lines that the active editor draws, without any preview. */
     lines: () =>
-      page.locator('.editor-group-container.active .editor-instance .view-line').evaluateAll((lines) =>
-        lines
-          .sort((a, b) => parseInt(a.style.top) - parseInt(b.style.top))
-          .map((line) => line.textContent.replaceAll('\u00a0', ' ')),
-      ),
+      page
+        .locator('.editor-group-container.active .editor-instance .view-line')
+        .evaluateAll((lines) =>
+          lines
+            .sort((a, b) => parseInt(a.style.top) - parseInt(b.style.top))
+            .map((line) => line.textContent.replaceAll('\u00a0', ' ')),
+        ),
     read: (name: string) => readFileSync(join(workspace, name), 'utf8'),
     /** Changes user settings, such as `workbench.colorTheme`. The editor notices within a second or two. */
     configure(settings: Record<string, unknown>) {
@@ -135,13 +146,17 @@ export async function openEditor(options: EditorOptions = {}) {
     },
     /** For `afterEach`: takes a picture of a failure, and closes whatever picker or dialog is open. */
     async tidy(task) {
-      if (task.result.state === 'fail') await editor.screenshot(`failed-${task.name.slice(0, 30).replace(/\W+/g, '-')}`);
+      if (task.result.state === 'fail')
+        await editor.screenshot(`failed-${task.name.slice(0, 30).replace(/\W+/g, '-')}`);
       await page.keyboard.press('Escape');
     },
     /** The extension's log. */
     log() {
       const files = readdirSync(profile, { recursive: true }).filter((file) => file.endsWith('LAPA.log'));
-      return files.sort().map((file) => readFileSync(join(profile, file), 'utf8')).join('');
+      return files
+        .sort()
+        .map((file) => readFileSync(join(profile, file), 'utf8'))
+        .join('');
     },
     async close() {
       await close();

@@ -24,6 +24,9 @@ export default async function install({ provide }) {
     await runVSCodeCommand(args, { version: editor.version, cachePath: editorCache });
   }
   provide('extensions', extensions);
-  provide('extensionName', readdirSync(extensions).find((name) => name.startsWith('lapa.')));
+  provide(
+    'extensionName',
+    readdirSync(extensions).find((name) => name.startsWith('lapa.')),
+  );
   return () => rmSync(profile, { recursive: true, force: true });
 }

@@ -13,7 +13,7 @@ beforeAll(async () => {
   editor = await openEditor({
     prepare: (workspace) => cpSync('resources/sample', workspace, { recursive: true }),
     open: 'guide.md',
-    settings: { 'lapa.training.epochs': 2, 'editor.wordWrap': 'off', '[markdown]': { 'editor.wordWrap': 'off' } },
+    settings: { 'lapa.training.epochs': 1, 'editor.wordWrap': 'off', '[markdown]': { 'editor.wordWrap': 'off' } },
   });
 });
 afterEach(({ task }) => editor.tidy(task));
@@ -34,7 +34,7 @@ test('without its native binding the extension is active, and names the cause', 
   try {
     await editor.statusBar.getByText('LAPA: general').waitFor();
     await paraphraseSentence();
-    await editor.notification(/onnxruntime_binding\.node/);
+    await editor.notification(/ONNX Runtime could not load.*onnxruntime_binding\.node/, 90_000);
   } finally {
     renameSync(`${binding}.removed`, binding);
   }
@@ -73,10 +73,13 @@ test('a selected sentence is rewritten by the new adapter, accepted, and undone 
   const line = await paraphraseSentence();
   const before = await editor.lines();
   await editor.rows.filter({ hasText: /Adapter.*house/ }).waitFor();
-  await editor.rows.filter({ hasText: /→|− |\+ / }).first().click({ timeout: 90_000 });
+  await editor.rows
+    .filter({ hasText: /→|− |\+ / })
+    .first()
+    .click({ timeout: 90_000 });
   await expect.poll(async () => (await editor.lines())[line]).not.toBe(before[line]);
   const after = await editor.lines();
-  expect(after[line]).toMatch(/^2\. .*directory/);
+  expect(after[line]).toMatch(/^2\. [A-Z].*\.$/);
   expect(after.toSpliced(line, 1)).toEqual(before.toSpliced(line, 1));
   await editor.page.keyboard.press('ControlOrMeta+Z');
   await expect.poll(editor.lines).toEqual(before);

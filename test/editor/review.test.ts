@@ -20,7 +20,10 @@ beforeAll(async () => {
     files: { 'a.md': LINES.join('\n'), 'b.md': 'Another file.' },
     prepare(workspace) {
       mkdirSync(join(workspace, '.lapa/adapters'), { recursive: true });
-      copyFileSync('resources/adapters/general.safetensors', join(workspace, `.lapa/adapters/${HOSTILE_NAME}.safetensors`));
+      copyFileSync(
+        'resources/adapters/general.safetensors',
+        join(workspace, `.lapa/adapters/${HOSTILE_NAME}.safetensors`),
+      );
     },
     open: 'a.md',
     settings: { 'editor.scrollBeyondLastLine': false, 'files.hotExit': 'off', 'editor.quickSuggestions': false },
@@ -51,7 +54,10 @@ function preview() {
     const clean = (text) => text.replace(/\s+/g, ' ').trim();
     const struck = spans.filter((span) => getComputedStyle(span).textDecorationLine === 'line-through');
     const drawn = spans.map((span) => getComputedStyle(span, '::after').content).filter((text) => text !== 'none');
-    return { removed: clean(struck.map((span) => span.textContent).join(' ')), added: drawn.map((text) => clean(JSON.parse(text))) };
+    return {
+      removed: clean(struck.map((span) => span.textContent).join(' ')),
+      added: drawn.map((text) => clean(JSON.parse(text))),
+    };
   });
 }
 
@@ -67,7 +73,9 @@ test('the picker opens before any suggestion, fills, previews without editing, a
   await enterOn('Rewriting');
   await editor.screenshot('review-waiting');
   release();
-  await expect.poll(suggestions).toEqual(['You can use the cache.', 'The cache is there for you.', 'You may use the cache.']);
+  await expect
+    .poll(suggestions)
+    .toEqual(['You can use the cache.', 'The cache is there for you.', 'You may use the cache.']);
   expect(await activeRow().innerText()).toMatch(/− make.*− of/s);
   await expect.poll(preview).toEqual({ removed: 'make of', added: [] });
   await keyboard.press('ArrowDown');
@@ -205,7 +213,9 @@ test('icons, links and HTML in a suggestion stay text', async () => {
   await paraphrase();
   await expect.poll(async () => (await suggestions())[0]?.replaceAll('\u200b', '')).toContain(hostile);
   expect(await editor.rows.locator('.codicon-alert, img, a[data-href]').count()).toBe(0);
-  await expect.poll(preview).toMatchObject({ added: [expect.stringContaining('$(alert) and [a](command:x) and <img src=x')] });
+  await expect
+    .poll(preview)
+    .toMatchObject({ added: [expect.stringContaining('$(alert) and [a](command:x) and <img src=x')] });
   await keyboard.press('Enter');
   await expect.poll(line(3)).toBe(`Show ${hostile} as it is.`);
 });
@@ -251,7 +261,13 @@ test('accepted suggestions are kept only once the user agrees, as they stand whe
   await keyboard.type('now ');
   await save();
   await expect
-    .poll(() => editor.read(saved).trim().split('\n').map((each) => JSON.parse(each)))
+    .poll(() =>
+      editor
+        .read(saved)
+        .trim()
+        .split('\n')
+        .map((each) => JSON.parse(each)),
+    )
     .toMatchObject([{ source: CACHE, target: 'You can now use the cache.' }]);
   writeFileSync(join(editor.workspace, 'a.md'), LINES.join('\n'));
 });

@@ -107,7 +107,10 @@ test("Restricted Mode leaves out the workspace's adapters, its choice of adapter
   await editor.screenshot('restricted');
 
   await editor.page.getByRole('button', { name: 'Manage Workspace Trust' }).click();
-  await editor.page.getByRole('button', { name: /^Trust\b/ }).first().click();
+  await editor.page
+    .getByRole('button', { name: /^Trust\b/ })
+    .first()
+    .click();
   await adapterRow('team, active').waitFor();
   await editor.command('View: Close All Editors');
   await editor.openFile('a.md');
@@ -130,7 +133,7 @@ test('the view renames, activates and deletes adapters, and the setting follows'
   await editor.command('LAPA: Select Active Adapter');
   await editor.pick('markdown files only');
   await editor.page.getByPlaceholder('for markdown files').waitFor();
-  await editor.pick('general');
+  await editor.pick('Any text');
   await adapterRow('general, active').waitFor();
   expect(folderSettings()).toMatchObject({ 'lapa.adapter': 'house', '[markdown]': { 'lapa.adapter': 'general' } });
 
@@ -143,7 +146,7 @@ test('the view renames, activates and deletes adapters, and the setting follows'
   await expect.poll(folderSettings).not.toHaveProperty(['lapa.adapter']);
 });
 
-test('ambiguous columns are asked for with a preview, then the report and the bad rows come before training', async () => {
+test('ambiguous columns are asked for with a preview, and the report and bad rows come before training', async () => {
   await editor.command('LAPA: Fine-Tune Adapter on File');
   await editor.pick('drafts.csv');
   await editor.page.getByPlaceholder('original sentences').waitFor();

@@ -11,7 +11,8 @@ test('a suggestion is shown whole, with its edits below', () => {
 });
 
 test('a long suggestion gives up unchanged words, so that its edits stay in sight', () => {
-  const middle = 'the first backup of a large disk over a slow network can take several hours and must not be interrupted';
+  const middle =
+    'the first backup of a large disk over a slow network can take several hours and must not be interrupted';
   const { label } = describeSuggestion(`Note that ${middle} before it ends.`, `Remember that ${middle} until it ends.`);
   expect(label.length).toBeLessThanOrEqual(88);
   expect(label).toMatch(/^Remember that the .* … .* until it ends\.$/);
@@ -37,7 +38,13 @@ test('icons and links are broken invisibly', () => {
 });
 
 test('time left is rounded to what a person would say', () => {
-  expect([1, 42, 58, 200, 7200].map(timeLeft)).toEqual(['5 s left', '40 s left', '1 min left', '3 min left', '2.0 h left']);
+  expect([1, 42, 58, 200, 7200].map(timeLeft)).toEqual([
+    '5 s left',
+    '40 s left',
+    '1 min left',
+    '3 min left',
+    '2.0 h left',
+  ]);
 });
 
 test('an unsupported platform is named, unless the user brings a runtime', () => {

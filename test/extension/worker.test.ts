@@ -21,14 +21,17 @@ const SOURCE = `
   }, 60_000);
 `;
 
-beforeAll(() => build('worker', { entryPoints: undefined, stdin: { contents: SOURCE, resolveDir: '.' }, outfile: script }));
+beforeAll(() =>
+  build('worker', { entryPoints: undefined, stdin: { contents: SOURCE, resolveDir: '.' }, outfile: script }),
+);
 afterAll(() => rmSync(folder, { recursive: true }));
 
 function createWorker(path = script) {
   const log = [];
   const worker = new Worker({ script: path, args: [], variables: () => process.env, log: (line) => log.push(line) });
   onTestFinished(() => worker.stop());
-  const run = (request = {}, emit = () => {}) => worker.run('doctor', request, { emit, signal: new AbortController().signal });
+  const run = (request = {}, emit = () => {}) =>
+    worker.run('doctor', request, { emit, signal: new AbortController().signal });
   return { worker, run, log };
 }
 

@@ -10,11 +10,15 @@ const SENTENCE = 'In order to finish the installation, you will need to restart 
 const home = mkdtempSync(join(tmpdir(), 'lapa-ship-'));
 const clone = join(home, 'clone');
 // `npm test` passes on the checkout's settings, among them the one that skips the CUDA download.
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/onnxruntime|^npm_(?!config_(registry|cache))/i.test(name)));
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/onnxruntime|^npm_(?!config_(registry|cache))/i.test(name)),
+);
 const shell = (command, cwd) => execSync(command, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 
 beforeAll(() => {
-  const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { encoding: 'utf8' });
+  const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
+    encoding: 'utf8',
+  });
   const needed = files.split('\0').filter((file) => existsSync(file) && !file.startsWith('test/'));
   for (const file of needed) cpSync(file, join(clone, file));
   shell('git init -q && git add -A', clone);

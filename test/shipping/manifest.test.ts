@@ -16,9 +16,12 @@ test('a workspace in Restricted Mode can choose no path, endpoint or module', ()
 });
 
 test('the settings offer the choices that the jobs accept', () => {
-  expect(['device', 'engine', 'precision', 'strength'].map((key) => settings[`lapa.${key}`].enum)).toEqual(
-    [DEVICES, ENGINES, PRECISIONS, ['auto', ...STRENGTHS]],
-  );
+  expect(['device', 'engine', 'precision', 'strength'].map((key) => settings[`lapa.${key}`].enum)).toEqual([
+    DEVICES,
+    ENGINES,
+    PRECISIONS,
+    ['auto', ...STRENGTHS],
+  ]);
 });
 
 test('the manual has every setting', () => {

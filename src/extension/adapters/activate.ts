@@ -11,12 +11,18 @@ const MESSAGE_MS = 5000;
  * Sets `lapa.adapter` for the resource's folder, or for the user where there is none. If the active document's
  * language has an adapter of its own, that setting is the one to change, or nothing would seem to happen.
  */
-export async function activateAdapter(where: Where, name: string, resource?: vscode.Uri, onlyLanguage = false): Promise<void> {
+export async function activateAdapter(
+  where: Where,
+  name: string,
+  resource?: vscode.Uri,
+  onlyLanguage = false,
+): Promise<void> {
   const { origin, path } = findAdapter(where, name);
   const folder = folderOf(resource);
   const settings = configuration(scopeIn(resource));
   const set = settings.inspect('adapter');
-  const forLanguage = onlyLanguage || Boolean(set?.globalLanguageValue ?? set?.workspaceLanguageValue ?? set?.workspaceFolderLanguageValue);
+  const languageValue = set?.globalLanguageValue ?? set?.workspaceLanguageValue ?? set?.workspaceFolderLanguageValue;
+  const forLanguage = onlyLanguage || languageValue !== undefined;
   // A user setting reaches every folder, and there only a shipped adapter is known by its name.
   const value = folder || origin === 'shipped' ? name : path;
   const { WorkspaceFolder, Global } = vscode.ConfigurationTarget;

@@ -48,7 +48,10 @@ async function select(services: Services, onlyLanguage = false): Promise<void> {
   }));
   items.push({ label: '', kind: vscode.QuickPickItemKind.Separator });
   if (document && !onlyLanguage) {
-    items.push({ label: `$(file) Choose for ${document.languageId} files only…`, choose: () => select(services, true) });
+    items.push({
+      label: `$(file) Choose for ${document.languageId} files only…`,
+      choose: () => select(services, true),
+    });
   }
   items.push({ label: '$(add) Fine-tune a new adapter…', choose: () => runCommand('fineTune') });
   const reach = [onlyLanguage && `for ${document?.languageId} files`, folderOf() && `in ${folderOf()?.name}`];
@@ -60,7 +63,9 @@ async function importFile(services: Services): Promise<void> {
   requireTrust();
   const folder = folderOf()?.uri;
   const filters = { 'LAPA adapters': ['safetensors'] };
-  const [file] = answered(await vscode.window.showOpenDialog({ title: 'Import Adapter', openLabel: 'Import', filters }));
+  const [file] = answered(
+    await vscode.window.showOpenDialog({ title: 'Import Adapter', openLabel: 'Import', filters }),
+  );
   const adapter = await importAdapter(services.environment(folder), file.fsPath);
   notify('info', `Imported "${adapter.name}".`, { Activate: () => runCommand('activateAdapter', { adapter, folder }) });
 }

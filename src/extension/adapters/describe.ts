@@ -1,5 +1,5 @@
+import { plural } from '../../panel/format';
 import type { AdapterEntry } from '../../protocol/adapters';
-import { counted } from '../text';
 
 const SHIPPED: Record<string, string> = {
   general: 'Any text',
@@ -14,7 +14,7 @@ const SCORE_NAMES = { loss: 'loss', ibleu: 'iBLEU', bleu4: 'BLEU', selfBleu: 'se
 export function summarize({ name, origin, metadata }: AdapterEntry): string {
   if (!metadata) return 'Cannot be read';
   if (origin === 'shipped') return [SHIPPED[name], 'built in'].filter(Boolean).join(' · ');
-  return `${counted(metadata.data.pairs, 'pair')} · ${metadata.data.files.join(', ')}`;
+  return `${plural(metadata.data.pairs, 'pair')} · ${metadata.data.files.join(', ')}`;
 }
 
 /** What is known of an adapter, as labels with their values. */
@@ -26,7 +26,7 @@ export function facts({ metadata, problem }: AdapterEntry): [label: string, valu
     .map(([key, label]) => `${label} ${scores[key].toFixed(key === 'loss' ? 2 : 1)}`);
   return [
     ['Origin', `${method === 'fine-tune' ? 'Fine-tuned' : 'Meta-trained'} from ${parent ?? 'nothing'}`],
-    ['Data', `${counted(data.pairs, 'pair')} in ${data.files.join(', ')}`],
+    ['Data', `${plural(data.pairs, 'pair')} in ${data.files.join(', ')}`],
     ['Held out', measured.join(', ') || 'Not measured'],
     ['Strength', style.strength],
     ['Backbone', backbone.name],

@@ -23,7 +23,9 @@ export class AdapterNode extends Node {
     this.iconPath = new vscode.ThemeIcon(icon);
     this.accessibilityInformation = { label: `${adapter.name}, ${state}, ${this.description}` };
     this.contextValue = `${state} ${adapter.origin}${previousVersions(adapter.path).length > 0 ? ' replaced' : ''}`;
-    this.children = known.map(([label, value]) => Object.assign(new Node(label), { description: value, tooltip: value }));
+    this.children = known.map(([label, value]) =>
+      Object.assign(new Node(label), { description: value, tooltip: value }),
+    );
   }
 }
 

@@ -9,8 +9,9 @@ type Install = (model: string, options: JobOptions) => Promise<unknown>;
 export async function downloadWithConsent(missing: ModelStatus[], install: Install): Promise<void> {
   const total = missing.reduce((sum, { bytesToDownload }) => sum + (bytesToDownload ?? 0), 0);
   const known = missing.every(({ bytesToDownload }) => bytesToDownload !== undefined);
-  const sizes = missing.map(({ name, bytesToDownload }) =>
-    `${name} (${bytesToDownload === undefined ? 'size not known' : formatBytes(bytesToDownload)})`,
+  const sizes = missing.map(
+    ({ name, bytesToDownload }) =>
+      `${name} (${bytesToDownload === undefined ? 'size not known' : formatBytes(bytesToDownload)})`,
   );
   await confirm(
     'info',

@@ -5,10 +5,13 @@ import type { RuntimeOptions } from '../../protocol/models';
 const PLATFORMS = ['win32-x64', 'win32-arm64', 'linux-x64', 'linux-arm64', 'darwin-arm64'];
 
 /** A runtime of the user's own may support more. */
-export function requireSupportedPlatform(runtime: RuntimeOptions, platform = `${process.platform}-${process.arch}`): void {
+export function requireSupportedPlatform(
+  runtime: RuntimeOptions,
+  platform = `${process.platform}-${process.arch}`,
+): void {
   if (runtime.runtimePath || PLATFORMS.includes(platform)) return;
   throw new LapaError(
     'engine',
-    `LAPA has no engine for ${platform}. It runs on 64-bit Windows and Linux and on Apple Silicon, also through VS Code Remote.`,
+    `LAPA has no engine for ${platform}. It runs on 64-bit Windows and Linux and on Apple Silicon.`,
   );
 }

@@ -41,7 +41,10 @@ export class Worker {
       if (started.dismissed) throw new LapaError('cancelled', 'Cancelled.');
       // An idle worker was leaving as the job was sent, so the job never began.
       if (!cause && mayResend) return this.run(name, request, context, false);
-      throw new LapaError('engine', `LAPA's worker process ${cause ?? 'ended early'}. The next command starts a new one.`);
+      throw new LapaError(
+        'engine',
+        `LAPA's worker process ${cause ?? 'ended early'}. The next command starts a new one.`,
+      );
     }
   }
 

@@ -31,6 +31,10 @@ export async function choosePairsFiles(title: string, many: boolean): Promise<vs
   return answered(uris.length > 0 ? uris : undefined);
 }
 
-export async function browse(title: string, canSelectMany: boolean, defaultUri = folderOf()?.uri): Promise<vscode.Uri[]> {
+export async function browse(
+  title: string,
+  canSelectMany: boolean,
+  defaultUri = folderOf()?.uri,
+): Promise<vscode.Uri[]> {
   return answered(await vscode.window.showOpenDialog({ title, canSelectMany, defaultUri }));
 }

@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
+import { plural } from '../../panel/format';
 import { LapaError } from '../../protocol/errors';
 import { reachMilestone, registerCommands, runCommand } from '../commands';
 import { answered, notify, withProgressBar } from '../notifications';
 import { requireTrust, usableFolders } from '../places';
 import type { Services } from '../services';
-import { counted, leftOut } from '../text';
+import { leftOut } from '../text';
 
 export function registerCollect(services: Services): vscode.Disposable {
   return registerCommands(services, { collectPairs: () => collect(services) });
@@ -15,18 +16,31 @@ async function collect(services: Services): Promise<void> {
   const folders = usableFolders();
   if (folders.length === 0) throw new LapaError('usage', 'Open a folder that is in a Git repository first.');
   const placeHolder = 'Whose history should be searched?';
-  const folder = folders.length === 1 ? folders[0] : answered(await vscode.window.showWorkspaceFolderPick({ placeHolder }));
+  const folder =
+    folders.length === 1 ? folders[0] : answered(await vscode.window.showWorkspaceFolderPick({ placeHolder }));
   const out = vscode.Uri.joinPath(folder.uri, '.lapa', 'history.jsonl');
   const { pairs, commits, dropped } = await withProgressBar('Collecting pairs', (bar) =>
     services.runJob('collect', { paths: [], out: out.fsPath }, { ...bar, resource: folder.uri }),
   );
-  const searched = counted(commits, 'commit');
+  const searched = plural(commits, 'commit');
   if (pairs === 0) return notify('info', `Found no new reworded sentences in ${searched}.${leftOut(dropped)}`);
 
-  services.log.info(`Collected ${counted(pairs, 'pair')} from ${searched}.${leftOut(dropped)}`);
+  services.log.info(`Collected ${plural(pairs, 'pair')} from ${searched}.${leftOut(dropped)}`);
   reachMilestone('hasPairs');
-  await vscode.window.showTextDocument(out, { preview: false });
-  notify('info', `Found ${counted(pairs, 'pair')} in ${searched}. Delete the lines that are not your style, then fine-tune.`, {
-    'Fine-Tune': () => runCommand('fineTune', out),
-  });
+  await openForReview(out);
+  notify(
+    'info',
+    `Found ${plural(pairs, 'pair')} in ${searched}. Delete the lines that are not your style, then fine-tune.`,
+    {
+      'Fine-Tune': () => runCommand('fineTune', out),
+    },
+  );
+}
+
+/** A pair is one long line, so the lines are wrapped. */
+export async function openForReview(file: vscode.Uri): Promise<void> {
+  const wasOpen = vscode.workspace.textDocuments.some(({ uri }) => uri.fsPath === file.fsPath);
+  const { document } = await vscode.window.showTextDocument(file, { preview: false });
+  const wraps = vscode.workspace.getConfiguration('editor', document).get('wordWrap') !== 'off';
+  if (!wasOpen && !wraps) await vscode.commands.executeCommand('editor.action.toggleWordWrap');
 }

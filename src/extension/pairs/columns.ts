@@ -12,12 +12,29 @@ export async function askForColumns(file: PairsFile, question: ColumnQuestion): 
   return { ...file, sourceColumn, targetColumn };
 }
 
-async function ask({ columns, preview }: ColumnQuestion, title: string, placeHolder: string, taken?: string): Promise<string> {
+async function ask(
+  { columns, preview }: ColumnQuestion,
+  title: string,
+  placeHolder: string,
+  taken?: string,
+): Promise<string> {
   const items = columns.map((column, index) => ({
     column,
     label: /^\d+$/.test(column) ? `Column ${column}` : asText(column),
-    detail: asText(oneLine(preview.map((row) => row[index]).filter(Boolean).join(' | '))),
+    detail: asText(
+      oneLine(
+        preview
+          .map((row) => row[index])
+          .filter(Boolean)
+          .join(' | '),
+      ),
+    ),
   }));
   const options = { title, placeHolder, matchOnDetail: true, ignoreFocusOut: true };
-  return answered(await vscode.window.showQuickPick(items.filter(({ column }) => column !== taken), options)).column;
+  return answered(
+    await vscode.window.showQuickPick(
+      items.filter(({ column }) => column !== taken),
+      options,
+    ),
+  ).column;
 }

@@ -6,6 +6,7 @@ import { Snapshot } from '../editing/snapshot';
 import { notify } from '../notifications';
 import type { Services } from '../services';
 import { oneLine } from '../text';
+import { openForReview } from './collect';
 
 const REVIEWS_BEFORE_ASKING = 3;
 /** Fine-tuning is offered at this many pairs, and again each time that their number doubles. */
@@ -45,10 +46,14 @@ export class Learner implements vscode.Disposable {
     if (reviews > REVIEWS_BEFORE_ASKING) return;
     void state.update('acceptedReviews', reviews);
     if (reviews < REVIEWS_BEFORE_ASKING) return;
-    notify('info', 'May LAPA learn your style from the suggestions you accept? It would keep them in .lapa/accepted.jsonl in your folder.', {
-      'Learn from Use': () => vscode.workspace.getConfiguration('lapa').update('learnFromUse', true, true),
-      'No, Thanks': () => undefined,
-    });
+    notify(
+      'info',
+      'May LAPA learn your style from the suggestions you accept? It would keep them in .lapa/accepted.jsonl.',
+      {
+        'Learn from Use': () => vscode.workspace.getConfiguration('lapa').update('learnFromUse', true, true),
+        'No, Thanks': () => undefined,
+      },
+    );
   }
 
   private async record(document: vscode.TextDocument): Promise<void> {
@@ -70,7 +75,7 @@ export class Learner implements vscode.Disposable {
     if (total < ENOUGH_PAIRS || doublings(total) === doublings(total - added)) return;
     notify('info', `You have accepted ${total} suggestions here, which is enough to fine-tune an adapter.`, {
       'Fine-Tune': () => runCommand('fineTune', file),
-      'Review Pairs': () => vscode.window.showTextDocument(file),
+      'Review Pairs': () => openForReview(file),
     });
   }
 

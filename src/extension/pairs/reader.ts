@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { plural } from '../../panel/format';
 import { LapaError } from '../../protocol/errors';
 import type { PairsFile, PairsReport } from '../../protocol/pairs';
 import { reachMilestone } from '../commands';
 import { confirm } from '../notifications';
 import type { Services } from '../services';
-import { counted, leftOut } from '../text';
+import { leftOut } from '../text';
 import { browse } from './choose';
 
 export interface ReadFile {
@@ -30,7 +31,9 @@ export class PairsReader implements vscode.Disposable {
 
   async read(uri: vscode.Uri): Promise<ReadFile> {
     // What the user has just reviewed in the editor is what they mean to train on.
-    await vscode.workspace.textDocuments.find((document) => document.uri.fsPath === uri.fsPath && document.isDirty)?.save();
+    await vscode.workspace.textDocuments
+      .find((document) => document.uri.fsPath === uri.fsPath && document.isDirty)
+      ?.save();
     const progress = { location: vscode.ProgressLocation.Window, title: 'Reading pairs' };
     return vscode.window.withProgress(progress, async () => {
       try {
@@ -80,11 +83,16 @@ export class PairsReader implements vscode.Disposable {
 export function describeReports(reports: PairsReport[]): string {
   const total = (count: (report: PairsReport) => number): number => reports.reduce((sum, each) => sum + count(each), 0);
   const reasons = new Set(reports.flatMap(({ dropped }) => Object.keys(dropped)));
-  const dropped = Object.fromEntries([...reasons].map((reason) => [reason, total((each) => each.dropped[reason] ?? 0)]));
-  const files = reports.length === 1 ? basename(reports[0].path) : counted(reports.length, 'file');
+  const dropped = Object.fromEntries(
+    [...reasons].map((reason) => [reason, total((each) => each.dropped[reason] ?? 0)]),
+  );
+  const files = reports.length === 1 ? basename(reports[0].path) : plural(reports.length, 'file');
   const aligned = total((report) => report.aligned);
   return [
-    `Read ${counted(total((report) => report.pairs), 'pair')} from ${files}`,
+    `Read ${plural(
+      total((report) => report.pairs),
+      'pair',
+    )} from ${files}`,
     aligned > 0 ? `, ${aligned.toLocaleString('en')} of them by aligning paragraphs.` : '.',
     leftOut(dropped),
     total((report) => report.rejected.length) > 0 ? ' The Problems view lists the bad rows.' : '',

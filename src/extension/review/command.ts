@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
+import { plural } from '../../panel/format';
 import { LapaError } from '../../protocol/errors';
 import { reachMilestone, registerCommands } from '../commands';
 import { Snapshot } from '../editing/snapshot';
 import { notify } from '../notifications';
 import type { Learner } from '../pairs/learner';
 import type { Services } from '../services';
-import { counted } from '../text';
 import { ReviewPicker } from './picker';
 import { type Entry, Search } from './search';
 
@@ -61,11 +61,14 @@ async function applyChoices(snapshot: Snapshot, entries: Entry[], learner: Learn
   if (current.length > 0) {
     const placed = await snapshot.replace(current);
     reachMilestone('hasAccepted');
-    learner.accepted(snapshot.document, placed.map((range, index) => ({ ...range, source: current[index].source })));
+    learner.accepted(
+      snapshot.document,
+      placed.map((range, index) => ({ ...range, source: current[index].source })),
+    );
     if (entries.length > 1) reportCounts(entries, current.length);
   }
   if (stale.length > 0) {
-    const rest = current.length > 0 ? ` The other ${counted(current.length, 'suggestion')} went in.` : '';
+    const rest = current.length > 0 ? ` The other ${plural(current.length, 'suggestion')} went in.` : '';
     notify('warning', snapshot.refusal().message + rest, {
       'Copy Suggestion': () => vscode.env.clipboard.writeText(stale.map(({ text }) => text).join('\n')),
     });

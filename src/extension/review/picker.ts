@@ -98,9 +98,10 @@ export class ReviewPicker {
     }
     const several = search.entries.length > 1;
     const accepted = search.entries.filter(({ choice }) => choice).length;
+    const onEscape = accepted > 0 ? `applies the ${accepted} accepted` : 'cancels';
     picker.title = several ? `Paraphrase: Sentence ${index + 1} of ${search.entries.length}` : 'Paraphrase';
     picker.placeholder = {
-      sentence: `Arrow keys preview, Enter accepts, Escape ${accepted ? `applies the ${accepted} accepted` : 'cancels'}`,
+      sentence: `Arrow keys preview, Enter accepts, Escape ${onEscape}`,
       strength: 'How much should change?',
       adapter: 'Which adapter should rewrite this?',
       finishing: 'The best suggestions go in when all are ready. Escape stops.',
@@ -160,7 +161,11 @@ export class ReviewPicker {
       this.search.entries.map((entry, index) => {
         const current = index === this.index;
         const pointedAt = current && action?.type === 'choose' ? action.suggestion : entry.choice;
-        return { sentence: entry.sentence, current, suggestion: together && index >= this.index ? bestOf(entry) : pointedAt };
+        return {
+          sentence: entry.sentence,
+          current,
+          suggestion: together && index >= this.index ? bestOf(entry) : pointedAt,
+        };
       }),
     );
   }

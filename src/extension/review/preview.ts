@@ -11,7 +11,11 @@ const color = (id: string): vscode.ThemeColor => new vscode.ThemeColor(id);
 
 const STYLES = {
   current: { borderStyle: 'none none solid', borderWidth: '1px', borderColor: color('focusBorder') },
-  removed: { backgroundColor: color('diffEditor.removedTextBackground'), textDecoration: 'line-through', opacity: '0.75' },
+  removed: {
+    backgroundColor: color('diffEditor.removedTextBackground'),
+    textDecoration: 'line-through',
+    opacity: '0.75',
+  },
   hidden: { letterSpacing: '-1ch', opacity: '0' },
   added: {
     after: {
@@ -50,9 +54,11 @@ export class Preview implements vscode.Disposable {
       if (!range) continue;
       if (current) marks.current.push({ range });
       if (suggestion) this.markDiff(marks, range, sentence.source, suggestion.text);
-      else if (sentence.skipped) marks.unchanged.push({ range, hoverMessage: new vscode.MarkdownString().appendText(sentence.skipped) });
+      else if (sentence.skipped)
+        marks.unchanged.push({ range, hoverMessage: new vscode.MarkdownString().appendText(sentence.skipped) });
     }
-    for (const editor of this.editors()) for (const [style, type] of this.types) editor.setDecorations(type, marks[style]);
+    for (const editor of this.editors())
+      for (const [style, type] of this.types) editor.setDecorations(type, marks[style]);
   }
 
   /** The middle of the editor is clear of the picker. */
@@ -77,8 +83,10 @@ export class Preview implements vscode.Disposable {
       if ('same' in piece || oneLine(piece.removed) === oneLine(piece.added)) continue;
       const end = document.positionAt(offset);
       const contentText = oneLine(piece.added).replaceAll(' ', '\u00a0');
-      if (piece.removed) marks[cramped && contentText.trim() ? 'hidden' : 'removed'].push({ range: new vscode.Range(start, end) });
-      if (contentText) marks.added.push({ range: new vscode.Range(end, end), renderOptions: { after: { contentText } } });
+      if (piece.removed)
+        marks[cramped && contentText.trim() ? 'hidden' : 'removed'].push({ range: new vscode.Range(start, end) });
+      if (contentText)
+        marks.added.push({ range: new vscode.Range(end, end), renderOptions: { after: { contentText } } });
     }
   }
 

@@ -49,8 +49,18 @@ export function sentenceRows(page: SentencePage): Row[] {
   if (page.canFindMore) rows.push({ key: 'more', label: '$(add) More suggestions', action: { type: 'more' } });
   else rows.push({ key: 'more', label: '$(circle-slash) No more suggestions', description: 'Try another strength' });
   return rows.concat(
-    { key: 'strength', label: '$(settings) Strength', description: strength, action: { type: 'open', page: 'strength' } },
-    { key: 'adapter', label: '$(layers) Adapter', description: asText(adapter), action: { type: 'open', page: 'adapter' } },
+    {
+      key: 'strength',
+      label: '$(settings) Strength',
+      description: strength,
+      action: { type: 'open', page: 'strength' },
+    },
+    {
+      key: 'adapter',
+      label: '$(layers) Adapter',
+      description: asText(adapter),
+      action: { type: 'open', page: 'adapter' },
+    },
   );
 }
 

@@ -61,7 +61,13 @@ export class Search {
     if (!current) return this.start();
     for (const entry of this.entries.filter((each) => each === current || each.choice === undefined)) {
       const sentence = { ...entry.sentence, suggestions: [], skipped: undefined, widened: undefined };
-      Object.assign(entry, { sentence, searching: true, count: this.request.count, earlier: undefined, choice: undefined });
+      Object.assign(entry, {
+        sentence,
+        searching: true,
+        count: this.request.count,
+        earlier: undefined,
+        choice: undefined,
+      });
     }
     this.continueFrom(current);
   }
@@ -73,7 +79,10 @@ export class Search {
     const last = rest.at(end < 0 ? -1 : end - 1)!;
     // A selection that cuts a sentence must cut it again. A bare cursor finds the same sentence again.
     const { selection } = this.request;
-    const range = { start: Math.max(first.sentence.start, selection.start), end: Math.min(last.sentence.end, selection.end) };
+    const range = {
+      start: Math.max(first.sentence.start, selection.start),
+      end: Math.min(last.sentence.end, selection.end),
+    };
     void this.run(range.start < range.end ? range : selection, first.count, rest.slice(0, rest.indexOf(last) + 1));
   }
 
@@ -98,7 +107,9 @@ export class Search {
       const waiting = this.entries.find(({ searching }) => searching);
       if (waiting) this.continueFrom(waiting);
     } catch (error) {
-      if (token.isCancellationRequested) return;
+      // A newer search reports for itself. A download outlasts the picker, and may fail after it has closed.
+      if (token !== this.job.token) return;
+      if (token.isCancellationRequested) return this.services.showError(error);
       this.failure = error;
     }
     this.onChange();

@@ -37,7 +37,11 @@ export function registerTraining(services: Services, trainer: Trainer, reader: P
     const reads: ReadFile[] = [];
     for (const uri of uris) reads.push(await reader.read(uri));
     const name = await askForName(services, title, reads, 'meta');
-    await trainer.train('metaTrain', { ...metaTrainSettings(uris[0]), name, files: reads.map(({ file }) => file) }, uris[0]);
+    await trainer.train(
+      'metaTrain',
+      { ...metaTrainSettings(uris[0]), name, files: reads.map(({ file }) => file) },
+      uris[0],
+    );
   }
 
   async function checkPairs(clicked?: unknown): Promise<void> {
@@ -65,7 +69,15 @@ export function registerTraining(services: Services, trainer: Trainer, reader: P
   }
 
   const showRun = ({ run }: RunNode): unknown => runCommand('showMetrics', run.id);
-  return registerCommands(services, { fineTune, metaTrain, checkPairs, stopTraining, resumeTraining, deleteRun, showRun });
+  return registerCommands(services, {
+    fineTune,
+    metaTrain,
+    checkPairs,
+    stopTraining,
+    resumeTraining,
+    deleteRun,
+    showRun,
+  });
 }
 
 /** The last step before training, so it also says what was read. */
@@ -76,7 +88,10 @@ async function askForName(services: Services, title: string, reads: ReadFile[], 
   for (let number = 2; named(value); number++) value = `${suggested}-${number}`;
   const report = describeReports(reads.map((read) => read.report));
   services.log.info(report);
-  const replacing = { message: 'This takes the place of the adapter of that name.', severity: vscode.InputBoxValidationSeverity.Warning };
+  const replacing = {
+    message: 'This takes the place of the adapter of that name.',
+    severity: vscode.InputBoxValidationSeverity.Warning,
+  };
   return answered(
     await vscode.window.showInputBox({
       title: `${title}: Name`,
@@ -88,8 +103,16 @@ async function askForName(services: Services, title: string, reads: ReadFile[], 
   );
 }
 
-async function chooseRun(services: Services, state: string, title: string, ifNone: string): Promise<RunNode | undefined> {
-  const nodes = services.workspaces().flatMap(runNodes).filter(({ contextValue }) => contextValue === state);
+async function chooseRun(
+  services: Services,
+  state: string,
+  title: string,
+  ifNone: string,
+): Promise<RunNode | undefined> {
+  const nodes = services
+    .workspaces()
+    .flatMap(runNodes)
+    .filter(({ contextValue }) => contextValue === state);
   if (nodes.length === 0) return void notify('info', ifNone);
   const items = nodes.map((node) => ({ label: asText(node.run.name), description: String(node.description), node }));
   return (await vscode.window.showQuickPick(items, { title }))?.node;

@@ -41,10 +41,15 @@ export class Trainer {
   /** A second run would only halve the speed of the first, and double the memory. */
   requireIdle(): void {
     requireTrust();
-    if (this.current) throw new LapaError('run', `"${this.current.name}" is still training. Wait for it, or run "Stop Training".`);
+    if (this.current)
+      throw new LapaError('run', `"${this.current.name}" is still training. Wait for it, or run "Stop Training".`);
   }
 
-  async train<Name extends TrainingJob>(job: Name, request: Jobs[Name]['request'], resource?: vscode.Uri): Promise<void> {
+  async train<Name extends TrainingJob>(
+    job: Name,
+    request: Jobs[Name]['request'],
+    resource?: vscode.Uri,
+  ): Promise<void> {
     this.requireIdle();
     const { workspace } = this.jobs.environment(resource);
     const folder = vscode.Uri.file(workspace);
@@ -55,6 +60,7 @@ export class Trainer {
     try {
       const result = await withProgressBar(`Training "${name}"`, (bar) => {
         bar.token.onCancellationRequested(() => run.cancellation.cancel());
+        run.cancellation.token.onCancellationRequested(() => bar.report('stopping'));
         const onEvent = (event: JobEvent): void => this.follow(run, workspace, event, bar);
         return this.jobs.run(job, request, { resource: folder, token: run.cancellation.token, onEvent });
       });
