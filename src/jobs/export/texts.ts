@@ -19,9 +19,9 @@ export function promptOf({ metadata: { encoding, style } }: FoundAdapter): strin
 }
 
 export function textFiles(adapter: FoundAdapter, modelFolder: string, architecture: Architecture): Record<string, string> {
-  const [configText, tokenizer] = ['config.json', 'tokenizer.json'].map((name) => readFileSync(join(modelFolder, name), 'utf8'));
-  const config = JSON.parse(configText) as Record<string, unknown>;
-  const { added_tokens: specials } = JSON.parse(tokenizer) as { added_tokens: { id: number; content: string }[] };
+  const [config, tokenizer] = ['config.json', 'tokenizer.json']
+    .map((name) => JSON.parse(readFileSync(join(modelFolder, name), 'utf8')) as Record<string, unknown>);
+  const specials = tokenizer.added_tokens as { id: number; content: string }[];
   const spelling = (wanted: unknown): string | undefined => specials.find(({ id }) => id === wanted)?.content;
   const { startToken, forcedToken, endToken, maxTokens, heads, decoderLayers } = architecture;
   const padToken = config.pad_token_id ?? endToken;
@@ -41,7 +41,7 @@ export function textFiles(adapter: FoundAdapter, modelFolder: string, architectu
       pad_token_id: padToken,
       max_new_tokens: Math.min(MAX_NEW_TOKENS, maxTokens - 1),
     }),
-    'tokenizer.json': tokenizer,
+    'tokenizer.json': JSON.stringify(tokenizer, withPrefixSpace),
     'tokenizer_config.json': json({
       tokenizer_class: config.model_type === 't5' ? 'T5Tokenizer' : 'BartTokenizer',
       eos_token: spelling(endToken),
@@ -51,6 +51,11 @@ export function textFiles(adapter: FoundAdapter, modelFolder: string, architectu
     }),
     'README.md': readme(adapter),
   };
+}
+
+/** Newer tokenizer files have only `prepend_scheme`, and Transformers.js 2 then leaves the space off every word. */
+function withPrefixSpace(_key: string, part: { type?: string; prepend_scheme?: string } | null): unknown {
+  return part?.type === 'Metaspace' ? { add_prefix_space: part.prepend_scheme !== 'never', ...part } : part;
 }
 
 function readme(adapter: FoundAdapter): string {
