@@ -1,6 +1,7 @@
 import { extname, resolve } from 'node:path';
 import { collectRewordings } from '../pairs/history/collect';
 import { appendPairs } from '../pairs/store';
+import { listCounts } from '../pairs/text';
 import { LapaError } from '../protocol/errors';
 import type { JobContext } from '../protocol/jobs';
 import type { CollectRequest, CollectResult } from '../protocol/pairs';
@@ -23,8 +24,10 @@ export async function collect(request: CollectRequest, context: JobContext): Pro
   const { pairs, commits, dropped } = await collectRewordings(workspace, request.paths, signal, onProgress);
   if (pairs.length === 0) {
     const where = request.paths.length > 0 ? ` under ${request.paths.join(', ')}` : '';
-    const cause = commits === 0 ? 'edited a prose file' : 'reworded a sentence of a prose file';
-    throw new LapaError('no-pairs', `There are no pairs to collect: no commit has ${cause}${where}.`);
+    const cause = listCounts(dropped)
+      ? `no edit${where} is clearly a rewording. Left out: ${listCounts(dropped)}`
+      : `no commit has edited a sentence of a prose file${where}`;
+    throw new LapaError('no-pairs', `There are no pairs to collect: ${cause}.`);
   }
   const { added } = await appendPairs(out, pairs);
   if (added < pairs.length) dropped['already in the file'] = pairs.length - added;

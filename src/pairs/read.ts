@@ -5,6 +5,7 @@ import type { Pair, PairRecord, PairsFile, PairsReport } from '../protocol/pairs
 import { findLayout } from './columns';
 import { openTable } from './formats/open';
 import { RecordCollector } from './records';
+import { listCounts } from './text';
 
 const MILLISECONDS_BETWEEN_YIELDS = 50;
 
@@ -42,7 +43,7 @@ export function toPairs(records: PairRecord[]): Pair[] {
 }
 
 function whyEmpty({ path, dropped }: PairsReport): string {
-  const reasons = Object.entries(dropped).map(([reason, count]) => `${reason} (${count})`);
-  const cause = reasons.length > 0 ? `Left out: ${reasons.join(', ')}.` : 'It has no rows of data.';
+  const reasons = listCounts(dropped);
+  const cause = reasons ? `Left out: ${reasons}.` : 'It has no rows of data.';
   return `${basename(path)} has no usable pair. ${cause}`;
 }

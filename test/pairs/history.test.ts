@@ -23,6 +23,7 @@ describe('an edit', () => {
   it.each([
     PAIR,
     OTHER_PAIR,
+    ['You can make use of the cache to speed up the build.', 'You can use the cache to make the build faster.'],
     ['You do not have to drain the tank.', "You don't have to drain the tank."],
     ['You can simply restart the pump now.', 'You can restart the pump now.'],
     ['The panel displays the level of the tank.', 'The panel shows the level of the tank.'],
@@ -139,7 +140,10 @@ describe('collecting', () => {
   });
 
   it('says why there is nothing to collect', async () => {
-    await expect(run(edited().folder, ['nowhere'])).rejects.toThrow('no commit has edited a prose file under nowhere');
+    await expect(run(edited().folder, ['nowhere'])).rejects.toThrow('of a prose file under nowhere');
+    const { folder, commit } = repository();
+    for (const count of [10, 20]) commit({ 'a.md': `The pump runs for ${count} minutes a day.` });
+    await expect(run(folder)).rejects.toThrow('Left out: facts or content changed (1).');
     await expect(run(repository().folder)).rejects.toThrow('does not have any commits yet');
     const plain = newFolder();
     vi.stubEnv('GIT_CEILING_DIRECTORIES', dirname(plain));

@@ -7,7 +7,9 @@ import type { Edit, Passage } from './edits';
 import { FILLER, GRAMMAR_WORDS, meaningsOf, NEGATION, QUANTITIES } from './vocabulary';
 
 const MIN_WORDS = 5;
-const MAX_CHANGE = 0.6;
+const MAX_CHANGE = 0.7;
+const MIN_RECAST_CHANGE = 0.25;
+const MAX_REPLACED_TERMS = 2;
 const MAX_TYPO_LETTERS = 3;
 
 export const FACTS_CHANGED = 'facts or content changed';
@@ -24,14 +26,20 @@ export function whyNotRewording({ before, after }: Edit): string | TermSwap | un
   if (bareText(before.prose) === bareText(after.prose)) return 'only punctuation or markup changed';
   if (!isSentence(before) || !isSentence(after)) return 'not a full sentence';
   const splitsOrJoins = sentencesOf(before.prose).length !== sentencesOf(after.prose).length;
-  if (!splitsOrJoins && replacements(old, fresh).every(isCorrection)) return 'typo or grammar fixed';
+  const places = replacements(old, fresh);
+  if (!splitsOrJoins && places.every(isCorrection)) return 'typo or grammar fixed';
 
   const [stated, nowStated] = [old, fresh].map(meaningsOf);
   const lost = [...stated].filter((meaning) => !nowStated.has(meaning));
   const gained = [...nowStated].filter((meaning) => !stated.has(meaning));
-  if (change(before.prose, after.prose) > MAX_CHANGE) return FACTS_CHANGED;
-  if (lost.length === 1 && gained.length === 1) return { swap: `${lost[0]} > ${gained[0]}` };
-  return lost.length + gained.length > 0 ? FACTS_CHANGED : undefined;
+  const changed = change(before.prose, after.prose);
+  if (changed > MAX_CHANGE) return FACTS_CHANGED;
+  if (lost.length + gained.length === 0) return undefined;
+  // A writer who recasts a sentence also changes a few of its terms. One who mends a fact leaves the rest alone.
+  const isRecast = changed >= MIN_RECAST_CHANGE && places.length > 1;
+  const replacesFew = [lost, gained].every(({ length }) => length > 0 && length <= MAX_REPLACED_TERMS);
+  if (isRecast && replacesFew) return undefined;
+  return lost.length === 1 && gained.length === 1 ? { swap: `${lost[0]} > ${gained[0]}` } : FACTS_CHANGED;
 }
 
 function isSentence({ text, prose }: Passage): boolean {
