@@ -2,7 +2,7 @@ import type { ShownRun } from '../../protocol/panel';
 import type { Verdict } from '../../protocol/runs';
 import { button, figureTable } from '../controls';
 import { type Content, h, type Part, region } from '../dom';
-import { count, loss, plural, score } from '../format';
+import { loss, plural, score } from '../format';
 import { sends } from '../host';
 import { icon, type IconName } from '../icons';
 import { BASELINE_LABEL } from '../scoreColumns';
@@ -44,13 +44,12 @@ function draw({ id, verdict, active }: Ending): Content {
   ];
 }
 
-function evidence({ summary, heldOutPairs, adapter, parent, copy, rejectedTargets }: Verdict): Content {
+function evidence({ summary, heldOutPairs, adapter, parent, copy }: Verdict): Content {
   const systems = [
     adapter,
     ...(parent ? [{ ...parent, name: `${parent.name} (parent)` }] : []),
     { ...copy, name: BASELINE_LABEL },
   ];
-  const { rejected, checked } = rejectedTargets;
   return [
     h('p', { class: 'prose' }, summary),
     figureTable(
@@ -65,11 +64,5 @@ function evidence({ summary, heldOutPairs, adapter, parent, copy, rejectedTarget
         loss(system.loss),
       ]),
     ),
-    checked > 0 &&
-      h(
-        'p',
-        { class: 'muted' },
-        `The checks on suggestions would reject ${count(rejected)} of ${count(checked)} of your own rewrites.`,
-      ),
   ];
 }
