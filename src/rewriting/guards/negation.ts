@@ -6,18 +6,18 @@ const NEGATION = phrases(`
 /** Words that hold a negation, so that "fails to open" can become "does not open". */
 const NEGATING = phrases(`
   fail\\w*, avoid\\w*, prevent\\w*, stop\\w*, lack\\w*, refus\\w*, refrain\\w*, ceas\\w*, forbid\\w*, prohibit\\w*,
-  only, except, rather than, instead of, keeps? \\w+ from,
-  yet to, hardly, barely, scarcely, too, otherwise, regardless, whatever, free, optional, alone, nor,
-  impossible, unlikely, unnecessary, out of, provided, as long as, minus, absent`);
+  only, except, rather than, instead of, keeps? \\w+ from, yet to, hardly, barely, scarcely, too, otherwise,
+  regardless, whatever, free (?:of|from), optional, alone, nor, impossible, unlikely, unnecessary, out of, provided,
+  as long as, minus, absent`);
 /** Words that can be the negation of another, as "ignores" is of "uses". */
 const NEGATIVE = phrases(`
   (?:un(?!der|til|less|able|it|iq|iv|ion)|dis(?!k|play|c[ou][vs]|tan|trib))\\w{4,}, \\w{3,}less, non\\w+,
   in(?:ab|ac[ct]|ad|app|comp|cons|corr|def|dep|dis|eff|el|ev|ex[ap]|fr|sec|suf|tact|tol|val|vis)\\w*,
   (?:im(?:prop|mut|pr[ae]c)|irr|illeg)\\w*, ignor\\w*, miss\\w*, omit\\w*, skip\\w*, den(?:y|ie[sd]), reject\\w*,
-  declin\\w*,
-  exclu\\w*, ban(?:s|ned)?, bar(?:s|red)?, block\\w*, withh\\w+, los[et]s?, absen\\w*, empty, zero, gone, silent\\w*,
-  rarely, seldom, little, few, wrong\\w*, off, still, (?:keep|kept|leav|left|stay|remain|preserv|retain)\\w*, same,
-  differ\\w*, outside, beyond, always, every\\w*, less, hard, difficult, doubt\\w*, forg[eo]t\\w*`);
+  declin\\w*, exclu\\w*, ban(?:s|ned)?, bar(?:s|red)?, block\\w*, withh\\w+, los[et]s?, absen\\w*, empty, zero,
+  gone, silent\\w*, rarely, seldom, little, few, wrong\\w*, off, still,
+  (?:keep|kept|leav|left|stay|remain|preserv|retain)\\w*, same, differ\\w*, outside, beyond, always, every\\w*,
+  less, hard, difficult, doubt\\w*, forg[eo]t\\w*`);
 const NEGATING_AFFIX = /^(?:un|in|im|ir|il|dis|non)(?=\w{4})|(?<=\w{4})less$/;
 
 export const negation: Guard = (source, rewrite) => {
