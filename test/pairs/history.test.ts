@@ -37,6 +37,7 @@ describe('an edit', () => {
     ['The pump takes water from from tank two.', 'The pump takes water from tank two.', 'typo'],
     ['The pump takes water from [the tank](a.md).', 'The pump takes water, from the tank!', 'punctuation'],
     ['The pump runs for 10 minutes every day.', 'Every day the pump runs for 20 minutes.', 'facts'],
+    ['The pump is checked by Osei every day.', 'Every day, the pump is checked by Varga.', 'facts'],
     ['The pump has two valves at the top.', 'At the top, the pump has three valves.', 'facts'],
     ['You should open the valve at night.', 'You should never open the valve at night.', 'facts'],
     ['You may open the valve at night.', 'You must open the valve at night.', 'facts'],

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import { findSentences } from '../../prose/document';
 import { ASIDE, ATOM, STAND_INS } from '../../prose/flat';
-import type { ProseSentence } from '../../prose/restore';
+import type { ProseSentence } from '../../prose/sentence';
 import { alignSentences } from '../align';
 import { MAX_PARAGRAPH_LENGTH, MAX_PARAGRAPH_SENTENCES } from '../limits';
 import { bareText, tidy } from '../text';
@@ -12,7 +12,7 @@ export interface Passage {
   text: string;
   /** With no markup, and nothing in place of the protected spans. */
   prose: string;
-  /** Code, numbers, names and whatever else a rewrite must keep exactly. */
+  /** Code, addresses and whatever else a rewrite must keep exactly. */
   protectedSpans: string[];
 }
 

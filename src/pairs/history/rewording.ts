@@ -29,6 +29,7 @@ export function whyNotRewording({ before, after }: Edit): string | TermSwap | un
   const places = replacements(old, fresh);
   if (!splitsOrJoins && places.every(isCorrection)) return 'typo or grammar fixed';
 
+  if (hasOwnName(before, fresh) || hasOwnName(after, old)) return FACTS_CHANGED;
   const [stated, nowStated] = [old, fresh].map(meaningsOf);
   const lost = [...stated].filter((meaning) => !nowStated.has(meaning));
   const gained = [...nowStated].filter((meaning) => !stated.has(meaning));
@@ -49,8 +50,14 @@ function isSentence({ text, prose }: Passage): boolean {
 
 /** Equal for two passages with the same protected spans, quantities and number of negations. */
 function factsOf({ protectedSpans }: Passage, tokens: string[]): string {
-  const exact = new Set([...protectedSpans, ...tokens.filter((word) => QUANTITIES.has(word))]);
+  const exact = new Set([...protectedSpans, ...tokens.filter((word) => /\d/.test(word) || QUANTITIES.has(word))]);
   return [...[...exact].sort(), tokens.filter((word) => NEGATION.test(word)).length].join('\n');
+}
+
+/** Whether a word with a capital inside a sentence is missing from the other side. */
+function hasOwnName({ prose }: Passage, otherWords: string[]): boolean {
+  const names = prose.match(/(?<=[\p{L},] )(?!I\b)\p{Lu}\p{L}*/gu) ?? [];
+  return names.some((name) => !otherWords.some((word) => word.startsWith(name.toLowerCase())));
 }
 
 /** Each changed place, as the words taken out and the words put in. */
