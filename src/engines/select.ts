@@ -3,7 +3,7 @@ import { LapaError } from '../protocol/errors';
 import type { RuntimeOptions } from '../protocol/models';
 import { assetsCache } from '../weights/environment';
 import type { EngineChoice, Workload } from './engine';
-import { chooseDevice } from './gpu/choose';
+import { chooseDevice, noGpuError, unusable } from './gpu/choose';
 import { chosenVulkanDriver, machineIdentity, mayHaveGpu, platformProviders } from './gpu/hardware';
 import { ProviderRecord } from './gpu/record';
 import { runTrial } from './gpu/trial';
@@ -26,8 +26,9 @@ export async function selectEngine(options: RuntimeOptions, workload: Workload):
   return engine === 'tensorflow' ? onTensorFlow(settings) : onOnnxRuntime(settings, workload);
 }
 
-async function onOnnxRuntime({ device, precision, threads, ...rest }: Settings, workload: Workload): Promise<EngineChoice> {
-  const runtimePath = onnxRuntimePath(rest.runtimePath);
+async function onOnnxRuntime(settings: Settings, workload: Workload): Promise<EngineChoice> {
+  const { device, precision, threads } = settings;
+  const runtimePath = onnxRuntimePath(settings.runtimePath);
   const runtime = await loadRuntime(runtimePath);
   const cpu = new OnnxEngine(runtime, { provider: 'cpu', int8: precision !== 'float32', threads });
   const onCpu = (why: string): EngineChoice => ({ engine: cpu, reasons: [`Using the CPU: ${why}.`] });
@@ -37,15 +38,15 @@ async function onOnnxRuntime({ device, precision, threads, ...rest }: Settings, 
 
   const wanted = device === 'auto' || device === 'gpu' ? platformProviders() : [device];
   const obstacles = wanted.map((provider) => obstacleTo(provider, runtimePath));
-  const passedOver = obstacles.flatMap((obstacle, index) => (obstacle ? [`${wanted[index]} cannot be used: ${obstacle}.`] : []));
+  const passedOver = obstacles.flatMap((obstacle, index) => (obstacle ? [unusable(wanted[index], obstacle)] : []));
   const usable = wanted.filter((_, index) => !obstacles[index]);
-  if (usable.length === 0) throw new LapaError('engine', `${passedOver.join(' ')} Set the device to auto or cpu.`);
+  if (usable.length === 0) throw noGpuError(passedOver);
 
   const identity = [runtime.env.versions.node, runtimePath, cpu.device, ...machineIdentity()];
   const candidates = usable.map((name) => {
     const engine = new OnnxEngine(runtime, { provider: name, int8: false, threads });
     const record = new ProviderRecord(join(assetsCache(), 'devices'), name, identity);
-    return { name, engine, record, trial: () => runTrial(engine, cpu, workload) };
+    return { name, engine, record, trial: (required: boolean) => runTrial(engine, cpu, workload, required) };
   });
   const { engine, reasons } = await chooseDevice(candidates, workload, device === 'auto' ? cpu : undefined);
   return { engine, reasons: [...passedOver, ...reasons] };
@@ -66,7 +67,7 @@ function onTensorFlow({ device, threads, runtimePath }: Settings): EngineChoice 
   const binding = loadBinding({ runtimePath, threads, useGpu: device !== 'cpu' });
   const onGpu = binding.isUsingGpuDevice();
   if (!onGpu && device !== 'auto' && device !== 'cpu') {
-    throw new LapaError('engine', 'TensorFlow finds no GPU. Check its CUDA libraries, or set the device to auto or cpu.');
+    throw noGpuError(['TensorFlow finds no GPU, or lacks its CUDA libraries.']);
   }
   const reason = onGpu ? 'the GPU' : `the CPU: ${device === 'cpu' ? 'it was asked for' : 'it finds no GPU'}`;
   return { engine: new TensorFlowEngine(binding, threads), reasons: [`Using TensorFlow on ${reason}.`] };

@@ -12,7 +12,7 @@ import { defaultThreads } from '../../src/engines/threads';
 import { cpuEngine, isolatedFolder } from '../support/tinyBackbone';
 
 const folder = isolatedFolder();
-const FAST = { gpu: 10, cpu: 100, partial: false };
+const FAST = { gpu: 10, cpu: 100 };
 
 function fakeEngine(device, run = async () => ({ ranOn: device })) {
   return { device, compile: async () => ({ run, dispose: async () => {} }) };
@@ -33,7 +33,11 @@ const automatic = async (...candidates) => (await chooseDevice(candidates, 'trai
 
 describe('auto', () => {
   test('takes the fastest GPU that works, and says why', async () => {
-    const candidates = [candidate('cuda', { failure: 'no driver' }), candidate('dml', { ...FAST, gpu: 50 }), candidate('webgpu', FAST)];
+    const candidates = [
+      candidate('cuda', { failure: 'no driver' }),
+      candidate('dml', { ...FAST, gpu: 50 }),
+      candidate('webgpu', FAST),
+    ];
     const { engine, reasons } = await chooseDevice(candidates, 'training', cpu);
     expect(engine.device).toBe('webgpu');
     expect(reasons).toEqual([
@@ -44,7 +48,7 @@ describe('auto', () => {
     ]);
   });
 
-  test.each([{ failure: 'wrong' }, { ...FAST, gpu: 95 }, { gpu: 900, cpu: 100, partial: true }])('keeps the CPU after %j', async (result) => {
+  test.each([{ failure: 'wrong' }, { ...FAST, gpu: 95 }])('keeps the CPU after %j', async (result) => {
     expect(await automatic(candidate('webgpu', result))).toBe('cpu');
   });
 
@@ -64,11 +68,11 @@ describe('auto', () => {
     mkdirSync(record.folder);
     copyFileSync(join(__dirname, 'fixtures', 'trial-v1.json'), join(record.folder, 'training.json'));
     age(record, 0);
-    expect(record.result('training')).toEqual({ gpu: 12.5, cpu: 180, partial: false });
+    expect(record.result('training')).toEqual({ gpu: 12.5, cpu: 180 });
     expect(new ProviderRecord(cache, 'webgpu', ['another']).result('training')).toBeUndefined();
   });
 
-  test.each(['{"version":1,"res', '{"version":2,"result":{"failure":"x"}}'])('tries again over the record %s', async (text) => {
+  test.each(['{"version":1,"res', '{"version":2,"result":{"failure":"x"}}'])('tries again over %s', async (text) => {
     const gpu = candidate('webgpu', FAST);
     mkdirSync(gpu.record.folder);
     writeFileSync(join(gpu.record.folder, 'training.json'), text);
@@ -164,15 +168,24 @@ describe('a trial', async () => {
   });
 
   test('of training passes a device that is right', async () => {
-    expect(await runTrial(real, await cpuEngine('int8'), 'training')).toMatchObject({ gpu: expect.any(Number) });
+    expect(await runTrial(real, await cpuEngine('int8'), 'training', true)).toMatchObject({ gpu: expect.any(Number) });
+  });
+
+  test('gives up on a software driver before it builds a model', async () => {
+    let now = 0;
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+    const slow = { compile: vi.fn(fakeEngine('webgpu', async () => (now += 500)).compile) };
+    expect(await runTrial(slow, real, 'training', false)).toEqual({ failure: 'it is as slow as a software driver' });
+    expect(slow.compile).toHaveBeenCalledTimes(1);
+    clock.mockRestore();
   });
 
   test.each([NaN, 5])('refuses a device that gives %d for one number', async (wrong) => {
     const device = altered((results) => {
-      results.likeliest.data[0] = wrong;
+      if (results.likeliest) results.likeliest.data[0] = wrong;
       return results;
     });
-    expect(await runTrial(device, real, 'decoding')).toEqual({ failure: "its results differ from the CPU's" });
+    expect(await runTrial(device, real, 'decoding', true)).toEqual({ failure: expect.stringMatching('differ') });
   });
 });
 

@@ -8,7 +8,9 @@ import { beamSearch } from '../../src/rewriting/beam';
 import { adamwStep, zeroMoments } from '../../src/training/adamw';
 import { BackboneObjective } from '../../src/training/objective';
 import { openSafetensors, writeSafetensors } from '../../src/weights/safetensors';
-import { activeWeights, cpuEngine, isolatedFolder, noise, relativeError, SMALL_ADAPTER, tinyBackbone } from '../support/tinyBackbone';
+import {
+  activeWeights, cpuEngine, isolatedFolder, noise, relativeError, SMALL_ADAPTER, tinyBackbone,
+} from '../support/tinyBackbone';
 import { KINDS } from '../support/tinyModels';
 import { orExcused, tensorFlowEngine, webGpuEngine } from './available';
 import { CASES, FEEDS, FROZEN } from './operations';
@@ -17,7 +19,8 @@ const folder = isolatedFolder();
 await writeSafetensors(join(folder, 'w.safetensors'), FROZEN);
 const weights = { file: openSafetensors(join(folder, 'w.safetensors')), preparedFolder: folder };
 const cpu = await cpuEngine();
-const others = [await orExcused('WebGPU', webGpuEngine), await orExcused('TensorFlow', tensorFlowEngine)].filter(Boolean);
+const loaded = [await orExcused('WebGPU', webGpuEngine), await orExcused('TensorFlow', tensorFlowEngine)];
+const others = loaded.filter(Boolean);
 const named = (engines) => engines.map((engine) => [engine.device, engine]);
 /** A GPU's exponentials are less exact than a processor's. */
 const TOLERANCE = 1e-4;

@@ -8,34 +8,42 @@ export interface Candidate {
   name: string;
   engine: Engine;
   record: ProviderRecord;
-  trial(): Promise<TrialResult>;
+  trial(required: boolean): Promise<TrialResult>;
 }
 
 /** A GPU must win clearly, since it loads a model more slowly and others need its memory. */
 const WINNING_SHARE = 0.8;
 
-/** The fastest GPU that works, if it beats the CPU. With no `cpu`, a GPU is required, and past failures are tried again. */
+/** The fastest GPU that works, if it beats the CPU. With no `cpu`, one is required, even if it once failed. */
 export async function chooseDevice(candidates: Candidate[], workload: Workload, cpu?: Engine): Promise<EngineChoice> {
   const reasons: string[] = [];
   let best: { candidate: Candidate; share: number } | undefined;
   for (const candidate of candidates) {
     const result = await resultOf(candidate, workload, !cpu);
     if ('failure' in result) {
-      reasons.push(`${candidate.name} cannot be used: ${result.failure}.`);
+      reasons.push(unusable(candidate.name, result.failure));
       continue;
     }
-    const times = `${result.partial ? 'over ' : ''}${result.gpu.toFixed(1)} ms, and the CPU ${result.cpu.toFixed(1)} ms`;
+    const times = `${result.gpu.toFixed(1)} ms, and the CPU ${result.cpu.toFixed(1)} ms`;
     reasons.push(`${candidate.name} matches the CPU's results. For a trial step of ${workload} it took ${times}.`);
     const share = result.gpu / result.cpu;
     if (!best || share < best.share) best = { candidate, share };
   }
   if (best && (!cpu || best.share < WINNING_SHARE)) {
     const { name, engine, record } = best.candidate;
-    const why = cpu ? 'it is the fastest' : 'a GPU was asked for';
-    return { engine: new GuardedGpu(engine, record.watch, cpu), reasons: [...reasons, `Using ${name} for ${workload}: ${why}.`] };
+    reasons.push(`Using ${name} for ${workload}: ${cpu ? 'it is the fastest' : 'a GPU was asked for'}.`);
+    return { engine: new GuardedGpu(engine, record.watch, cpu), reasons };
   }
-  if (!cpu) throw new LapaError('engine', `${reasons.join(' ')} Set the device to auto or cpu.`);
+  if (!cpu) throw noGpuError(reasons);
   return { engine: cpu, reasons: [...reasons, `Using the CPU for ${workload}: no GPU is clearly faster.`] };
+}
+
+export function unusable(provider: string, cause: string): string {
+  return `${provider} cannot be used: ${cause}.`;
+}
+
+export function noGpuError(reasons: string[]): LapaError {
+  return new LapaError('engine', `${reasons.join(' ')} Set the device to auto or cpu.`);
 }
 
 async function resultOf({ record, trial }: Candidate, workload: Workload, required: boolean): Promise<TrialResult> {
@@ -45,7 +53,7 @@ async function resultOf({ record, trial }: Candidate, workload: Workload, requir
   record.forgetCrashes();
   const known = record.result(workload);
   if (known && !(required && 'failure' in known)) return known;
-  const result = await record.watch(trial);
+  const result = await record.watch(() => trial(required));
   await record.save(workload, result);
   return result;
 }

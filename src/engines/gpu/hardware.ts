@@ -1,6 +1,6 @@
 // What can be told about the machine's GPUs without starting a driver.
+import { existsSync } from 'node:fs';
 import { cpus, hostname, release } from 'node:os';
-import { namesIn } from '../../weights/files';
 import type { GpuProvider } from '../onnx/engine';
 
 /** In order of preference. */
@@ -9,10 +9,10 @@ export function platformProviders(): GpuProvider[] {
   return process.platform === 'linux' ? ['cuda', 'webgpu'] : ['webgpu'];
 }
 
-/** Linux lists its GPUs as files: those of any vendor, of NVIDIA's driver, and of WSL. */
+/** Linux shows its GPUs as files: those of NVIDIA's driver, of WSL, and of any vendor. */
 function deviceFiles(): string[] {
-  if (process.platform !== 'linux') return [];
-  return [...namesIn('/dev/dri'), ...namesIn('/dev')].filter((name) => /^(renderD\d+|nvidia\d+|dxg)$/.test(name));
+  const renderers = Array.from({ length: 16 }, (_, index) => `/dev/dri/renderD${128 + index}`);
+  return ['/dev/nvidiactl', '/dev/dxg', ...renderers].filter(existsSync);
 }
 
 export function mayHaveGpu(): boolean {
@@ -26,5 +26,6 @@ export function chosenVulkanDriver(): string | undefined {
 
 /** Changes when a trial's result might. The host is part of it, since machines can share a home folder. */
 export function machineIdentity(): unknown[] {
-  return [hostname(), release(), cpus()[0]?.model, deviceFiles(), chosenVulkanDriver(), process.env.CUDA_VISIBLE_DEVICES];
+  const gpus = [deviceFiles(), chosenVulkanDriver(), process.env.CUDA_VISIBLE_DEVICES];
+  return [hostname(), release(), cpus()[0]?.model, ...gpus];
 }

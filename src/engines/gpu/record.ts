@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { namesIn, writeAtomically } from '../../weights/files';
-import { ownedName, ownerHasExited } from '../../weights/owners';
+import { isOwnedName, ownedName, ownerHasExited } from '../../weights/owners';
 import type { Workload } from '../engine';
 import type { Watch } from './failures';
 import { trialResultSchema, type TrialResult } from './trial';
@@ -15,16 +15,17 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 const fileSchema = z.object({ version: z.literal(1), result: trialResultSchema });
 
-/** What is known on disk about one GPU provider. It is a cache: an unreadable or unwritable one only costs a new trial. */
+/** What is known on disk about one GPU provider. If it cannot be read or written, that only costs a new trial. */
 export class ProviderRecord {
   readonly folder: string;
 
   constructor(cache: string, provider: string, identity: unknown[]) {
-    this.folder = join(cache, `${provider}-${createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 16)}`);
+    const hash = createHash('sha256').update(JSON.stringify(identity)).digest('hex');
+    this.folder = join(cache, `${provider}-${hash.slice(0, 16)}`);
   }
 
   result(workload: Workload): TrialResult | undefined {
-    const path = join(this.folder, `${workload}.json`);
+    const path = this.pathOf(workload);
     try {
       return ageOf(path) < RESULT_LIFE_MS ? fileSchema.parse(JSON.parse(readFileSync(path, 'utf8'))).result : undefined;
     } catch {
@@ -33,7 +34,7 @@ export class ProviderRecord {
   }
 
   async save(workload: Workload, result: TrialResult): Promise<void> {
-    await writeAtomically(join(this.folder, `${workload}.json`), JSON.stringify({ version: 1, result })).catch(() => undefined);
+    await writeAtomically(this.pathOf(workload), JSON.stringify({ version: 1, result })).catch(() => undefined);
   }
 
   crashedLately(): boolean {
@@ -72,8 +73,13 @@ export class ProviderRecord {
     for (const path of this.abandonedMarks()) rmSync(path, { force: true });
   }
 
+  private pathOf(workload: Workload): string {
+    return join(this.folder, `${workload}.json`);
+  }
+
   private abandonedMarks(): string[] {
-    return namesIn(this.folder).filter((name) => name.endsWith('.lock') && ownerHasExited(name)).map((name) => join(this.folder, name));
+    const marks = namesIn(this.folder).filter((name) => isOwnedName(name, 'lock'));
+    return marks.filter(ownerHasExited).map((name) => join(this.folder, name));
   }
 }
 

@@ -33,14 +33,18 @@ export function trialOutputs(workload: Workload): Record<string, Tensor> {
   const heads = (x: Tensor): Tensor =>
     transpose(reshape(linear(x, square), ['sentences', TOKENS[workload], HEADS, DEPTH]), [0, 2, 1, 3]);
   const trainable: Tensor[] = [];
-  const weight = (...shape: number[]): Tensor => trainable[trainable.push(input(`weight.${trainable.length}`, shape)) - 1];
+  const weight = (...shape: number[]): Tensor => {
+    trainable.push(input(`weight.${trainable.length}`, shape));
+    return trainable.at(-1)!;
+  };
 
   let x = gather(widen, input('ids', ['tokens'], 'int32'));
   for (let layer = 0; layer < LAYERS; layer++) {
     const [keys, values] = ['keys', 'values'].map((part) =>
       (workload === 'training' ? heads(x) : input(`${part}.${layer}`, ['sentences', HEADS, CACHED_TOKENS, DEPTH])));
     const attended = matmul(softmax(matmul(heads(x), keys, false, true)), values);
-    x = norm(add(x, linear(reshape(transpose(attended, [0, 2, 1, 3]), x.shape), square)), 1e-5, weight(WIDTH), weight(WIDTH));
+    const rows = reshape(transpose(attended, [0, 2, 1, 3]), x.shape);
+    x = norm(add(x, linear(rows, square)), 1e-5, weight(WIDTH), weight(WIDTH));
     x = norm(add(x, linear(gelu(linear(x, widen), layer % 2 === 0), narrow)), 1e-6, weight(WIDTH));
     x = add(x, matmul(relu(matmul(x, weight(WIDTH, BOTTLENECK))), weight(BOTTLENECK, WIDTH)));
   }
@@ -56,7 +60,9 @@ export function trialFeeds(outputs: Record<string, Tensor>, workload: Workload, 
   return Object.fromEntries(inOrder(Object.values(outputs)).flatMap((node) => {
     if (node.op !== 'input') return [];
     const shape = node.shape.map((dim) => (typeof dim === 'number' ? dim : sizes[dim]));
-    const data = node.type === 'int32' ? new Int32Array(sizeOf(shape)).map(() => random.int(INNER)) : noise(shape, random);
+    const data = node.type === 'int32'
+      ? new Int32Array(sizeOf(shape)).map(() => random.int(INNER))
+      : noise(shape, random);
     return [[node.attributes.name, { shape, data }]];
   }));
 }

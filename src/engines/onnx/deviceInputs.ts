@@ -4,7 +4,7 @@ import type { Values } from '../engine';
 import type { Runtime } from './runtime';
 import { OnnxWriter } from './writer';
 
-/** Keeps on a WebGPU device the inputs that recur from run to run, as adapter weights and encoder memory do in decoding. */
+/** Keeps on a WebGPU device the inputs that recur from run to run, such as the adapter and the encoder's memory. */
 export class DeviceInputs {
   private readonly kept = new Map<Value, RuntimeTensor>();
   private previous?: { feeds: Values; values: Set<Value> };

@@ -68,10 +68,11 @@ const standard: OpTable<[Lowering], string> = {
   gelu: ({ inputs: [x], attributes }, { writer, name }) =>
     writer.node('Gelu', [name(x)], { approximate: attributes.approximate ? 'tanh' : 'none' }),
   matmul: ({ inputs: [a, b], attributes: { transposeA, transposeB }, shape }, { writer, name }) => {
-    if (shape.length === 2) return writer.node('Gemm', [name(a), name(b)], { transA: +transposeA, transB: +transposeB });
     const rank = shape.length;
+    if (rank === 2) return writer.node('Gemm', [name(a), name(b)], { transA: +transposeA, transB: +transposeB });
     const perm = [...Array(rank - 2).keys(), rank - 1, rank - 2];
-    const operand = (x: Tensor, flip: boolean): string => (flip ? writer.node('Transpose', [name(x)], { perm }) : name(x));
+    const operand = (x: Tensor, flip: boolean): string =>
+      (flip ? writer.node('Transpose', [name(x)], { perm }) : name(x));
     return writer.node('MatMul', [operand(a, transposeA), operand(b, transposeB)]);
   },
   sum: ({ inputs: [x], attributes }, { writer, name }) =>
@@ -111,8 +112,8 @@ const standard: OpTable<[Lowering], string> = {
     return reshaped(writer, writer.node('Gather', [vectors, name(rowCells)]), shape);
   },
   crossEntropy: ({ inputs: [logits, targets] }, { writer, name }) => {
-    const picked = writer.node('GatherElements', [writer.node('LogSoftmax', [name(logits)]), name(targets)], { axis: 1 });
-    return writer.node('Neg', [picked]);
+    const logProbabilities = writer.node('LogSoftmax', [name(logits)]);
+    return writer.node('Neg', [writer.node('GatherElements', [logProbabilities, name(targets)], { axis: 1 })]);
   },
   norm: ({ inputs, attributes: { centered, epsilon } }, { writer, name }) =>
     writer.node(centered ? 'LayerNormalization' : 'SimplifiedLayerNormalization', inputs.map(name), {

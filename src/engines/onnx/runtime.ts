@@ -18,7 +18,8 @@ export async function loadRuntime(runtimePath?: string): Promise<Runtime> {
   } catch (error) {
     const remedy = runtimePath ? `Check the runtime path, ${runtimePath}.` : 'Reinstall LAPA for this platform.';
     const cause = messageOf(error).split('\n')[0];
-    throw new LapaError('engine', `ONNX Runtime could not load on ${process.platform}-${process.arch}: ${cause}. ${remedy}`);
+    const platform = `${process.platform}-${process.arch}`;
+    throw new LapaError('engine', `ONNX Runtime could not load on ${platform}: ${cause}. ${remedy}`);
   }
 }
 

@@ -11,6 +11,12 @@ export interface Handle {
   shape: number[];
 }
 
+interface Attribute {
+  name: string;
+  type: number;
+  value: number | boolean;
+}
+
 type Code = 'TF_FLOAT' | 'TF_INT32' | 'TF_ATTR_INT' | 'TF_ATTR_BOOL' | 'TF_ATTR_TYPE';
 
 /** The part of the package's `tfjs_binding.d.ts` that we use. */
@@ -18,7 +24,7 @@ export interface Binding extends Record<Code, number> {
   createTensor(shape: readonly number[], type: number, data: Float32Array | Int32Array): number;
   deleteTensor(id: number): void;
   tensorDataSync(id: number): Float32Array | Int32Array;
-  executeOp(op: string, attributes: { name: string; type: number; value: unknown }[], ids: number[], outputs: number): Handle[];
+  executeOp(op: string, attributes: Attribute[], ids: number[], outputs: number): Handle[];
   isUsingGpuDevice(): boolean;
   getNumOfTensors(): number;
 }

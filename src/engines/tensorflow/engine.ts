@@ -23,7 +23,8 @@ export class TensorFlowEngine implements Engine {
     private readonly binding: Binding,
     threads: number,
   ) {
-    this.device = binding.isUsingGpuDevice() ? 'tensorflow gpu (float32)' : `tensorflow cpu (float32, ${threadCount(threads)})`;
+    const place = binding.isUsingGpuDevice() ? 'gpu (float32)' : `cpu (float32, ${threadCount(threads)})`;
+    this.device = `tensorflow ${place}`;
   }
 
   async compile(outputs: Record<string, Tensor>, { weights }: CompileOptions = {}): Promise<Program> {

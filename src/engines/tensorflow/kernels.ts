@@ -60,7 +60,8 @@ export const kernels: OpTable<[inputs: Handle[], tf: Scope, leaves: Leaves], Han
   slice: ({ attributes: { fromEnd } }, [x, like], tf) =>
     tf.op('Slice', [x, x.shape.map((size, axis) => (fromEnd ? size - like.shape[axis] : 0)), like.shape]),
   gather: (_, [table, indices], tf) => gathered(tf, table, indices),
-  scatterAdd: (table, [rows, indices], tf) => tf.op('UnsortedSegmentSum', [rows, indices, tf.integer(fixedDim(table, 0))]),
+  scatterAdd: (table, [rows, indices], tf) =>
+    tf.op('UnsortedSegmentSum', [rows, indices, tf.integer(fixedDim(table, 0))]),
   pick: (_, [x, columns], tf) => picked(tf, x, columns),
   addAt: (_, [x, columns, amounts], tf) => {
     const [height, width] = x.shape;
