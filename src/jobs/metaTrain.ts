@@ -30,6 +30,7 @@ export async function metaTrain(request: MetaTrainRequest, context: JobContext, 
     valid: families.valid.flat(),
     reports: loaded.map(({ report }) => report),
     assess: false,
+    exact: settings.order === 2,
     method: (objective, encode) => metaTraining(objective, encode, families, settings),
   }, context, resumed);
 }

@@ -9,8 +9,6 @@ export interface Search {
   maxTokens: number;
   /** Subtracted from a token's log-probability while searching. `Infinity` forbids the token. */
   penalty?: (before: readonly number[], token: number) => number;
-  /** A finished hypothesis that this refuses takes no place among the results. */
-  accept?: (tokens: number[]) => boolean;
 }
 
 export interface Hypothesis {
@@ -30,7 +28,7 @@ interface Beam {
 
 type SpecialTokens = Pick<Architecture, 'startToken' | 'forcedToken' | 'endToken'>;
 
-/** With no penalty and no refusals, this is the beam search of Python's transformers with its default stopping rule. */
+/** With no penalty, this is the beam search of Python's transformers with its default stopping rule. */
 export async function beamSearch(
   step: DecodeStep,
   special: SpecialTokens,
@@ -59,7 +57,7 @@ class SentenceBeams {
 
   advance(predictions: Prediction[]): void {
     if (this.beams.length === 0) return;
-    const { width, maxTokens, accept } = this.search;
+    const { width, maxTokens } = this.search;
     const length = this.beams[0].tokens.length + 1;
     const ranked = this.beams.flatMap((beam, index) => this.continuations(beam, predictions[index]));
     ranked.sort((a, b) => b.penalized - a.penalized);
@@ -69,7 +67,7 @@ class SentenceBeams {
       if (this.beams.length === width) break;
       const tokens = [...parent, token];
       if (token !== this.special.endToken) this.beams.push({ tokens, slots, logProbability, penalized });
-      else if (rank < width && (accept?.(tokens) ?? true)) this.finished.push({ tokens, logProbability, score: penalized / length });
+      else if (rank < width) this.finished.push({ tokens, logProbability, score: penalized / length });
     }
     this.finished = this.finished.sort((a, b) => b.score - a.score).slice(0, width);
 

@@ -13,11 +13,13 @@ const LOOSEST_THRESHOLD = 0.05;
 /** The share of the user's own pairs that the judge may reject. */
 const TOLERATED = 0.1;
 const JUDGED_PAIRS = 200;
-const TAGGED_PAIRS = 2000;
+const STUDIED_PAIRS = 4000;
 
-export function styleOf(pairs: Pair[]): StyleProfile {
-  const ranks = sampleOf(pairs, TAGGED_PAIRS).map((pair) => STRENGTHS.indexOf(strengthOf(pair)));
-  return { ...learnStyle(pairs), strength: STRENGTHS[quantile(ranks, 0.5)], judgeThreshold: STRICTEST_THRESHOLD };
+export function styleOf(pairs: Pair[], encoder: Encoder): StyleProfile {
+  const sample = sampleOf(pairs, STUDIED_PAIRS);
+  const ranks = sample.map((pair) => STRENGTHS.indexOf(strengthOf(pair)));
+  const edits = learnStyle(sample.map((pair) => encoder.mask(pair)));
+  return { ...edits, strength: STRENGTHS[quantile(ranks, 0.5)], judgeThreshold: STRICTEST_THRESHOLD };
 }
 
 /** Loosens the judge until it passes most of the user's own pairs, and counts those that would still be rejected. */

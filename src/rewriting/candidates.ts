@@ -1,7 +1,7 @@
 import { withoutMarkers } from '../prose/markers';
 import { change } from '../prose/words';
 import type { StyleProfile } from '../protocol/adapters';
-import type { Strength } from '../protocol/rewriting';
+import { STRENGTHS, type Strength } from '../protocol/rewriting';
 import type { Hypothesis, Search } from './beam';
 import { checkRewrite, sameWording } from './guards/check';
 import { matchSpelling } from './guards/spelling';
@@ -25,10 +25,11 @@ export interface Candidate {
   merit: number;
 }
 
-/** One attempt at a sentence. `copyPenalty` discourages each pair of tokens that the source has too. */
+/** One search for a sentence. */
 export interface Attempt {
   width: number;
-  copyPenalty: number;
+  /** Prompts one strength lower, since a smaller rewrite that is right beats none. */
+  lighter?: boolean;
 }
 
 const WANTED_CHANGE: Record<Strength, [low: number, high: number]> = {
@@ -37,11 +38,12 @@ const WANTED_CHANGE: Record<Strength, [low: number, high: number]> = {
   strong: [0.42, 1],
 };
 const CHANGE_WEIGHT = 1.5;
+/** On each pair of tokens that the source has too, once the model has copied it. Much more garbles the sentence. */
+const COPY_PENALTY = 0.3;
 const UNCHANGED = 'was the same as the sentence';
 
 /** Gathers the candidates of one sentence over one or more searches, and remembers why others were refused. */
 export class CandidatePool {
-  private readonly source: number[];
   private readonly seen: string[] = [];
   private readonly refusals = new Map<string, number>();
 
@@ -50,19 +52,15 @@ export class CandidatePool {
     private readonly paraphraser: Paraphraser,
     private readonly style: StyleProfile,
     private readonly strength: Strength,
-  ) {
-    this.source = paraphraser.encoder.source(subject.masked, strength);
-  }
+  ) {}
 
-  search({ width, copyPenalty }: Attempt): Search & { source: number[] } {
-    const { source } = this;
+  search({ width, lighter }: Attempt): Search & { source: number[] } {
+    const copied = this.refusals.has(UNCHANGED);
+    const lower = STRENGTHS[STRENGTHS.indexOf(this.strength) - 1];
+    const source = this.encoded(lighter && !copied ? lower : undefined);
     const pairs = new Set(source.slice(1).map((token, index) => `${source[index]} ${token}`));
-    return {
-      source,
-      width,
-      maxTokens: this.paraphraser.budgetFor(source),
-      penalty: copyPenalty > 0 ? (before, token) => (pairs.has(`${before.at(-1)} ${token}`) ? copyPenalty : 0) : undefined,
-    };
+    const penalty: Search['penalty'] = (before, token) => (pairs.has(`${before.at(-1)} ${token}`) ? COPY_PENALTY : 0);
+    return { source, width, maxTokens: this.paraphraser.budgetFor(source), penalty: copied ? penalty : undefined };
   }
 
   /** Those that are new and pass the guards, best first. */
@@ -91,8 +89,12 @@ export class CandidatePool {
 
   /** For a sentence that got no suggestion. */
   explanation(): string {
-    if (!this.paraphraser.fits(this.source)) return 'This sentence is too long for the model.';
+    if (!this.paraphraser.fits(this.encoded())) return 'This sentence is too long for the model.';
     const reasons = [...this.refusals].sort((a, b) => b[1] - a[1]).slice(0, 2).map(([reason]) => reason);
     return reasons.length > 0 ? `No rewrite passed the checks: each one ${reasons.join(' or ')}.` : 'The model finished no rewrite.';
+  }
+
+  private encoded(strength = this.strength): number[] {
+    return this.paraphraser.encoder.source(this.subject.masked, strength);
   }
 }

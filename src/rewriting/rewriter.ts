@@ -24,11 +24,7 @@ export interface RewriteOptions {
 }
 
 /** Each is tried only for the sentences that still lack suggestions. */
-const ATTEMPTS: Attempt[] = [
-  { width: 4, copyPenalty: 0 },
-  { width: 8, copyPenalty: 0.3 },
-  { width: 16, copyPenalty: 0.5 },
-];
+const ATTEMPTS: Attempt[] = [{ width: 4 }, { width: 6, lighter: true }, { width: 16 }];
 /** Sentences that are decoded together. The first is decoded alone, so that a review can begin. */
 const GROUP_SIZE = 16;
 

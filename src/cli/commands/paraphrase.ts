@@ -39,7 +39,9 @@ export function addParaphrase(program: Command): void {
 }
 
 async function paraphrase(words: string[], options: Options): Promise<void> {
-  const { file, adapter, strength, count, keep } = options;
+  const { file, adapter, strength, keep } = options;
+  // Plain output shows only the best suggestion, which is found first.
+  const count = options.count ?? (options.json ? undefined : 1);
   const text = await inputText(words, file);
   const language = options.language ?? (file === undefined ? undefined : languageOfFile(file));
   const request = { text, language, adapter, strength, count, keep, selection: selection(text, options) };

@@ -52,6 +52,7 @@ class Execution {
   private readonly stopper = new AbortController();
   private readonly context: JobContext;
   private readonly pairs: Pair[];
+  private readonly encoder: Encoder;
   private readonly dataHash: string;
 
   constructor(
@@ -62,6 +63,7 @@ class Execution {
   ) {
     this.context = { ...context, signal: AbortSignal.any([context.signal, this.stopper.signal]) };
     this.pairs = toPairs(plan.train);
+    this.encoder = new Encoder(start.backbone.tokenizer, start.encoding);
     const hash = createHash('sha256');
     for (const { source, targets } of [...plan.train, ...plan.valid]) hash.update(JSON.stringify([source, targets]));
     this.dataHash = hash.digest('hex');
@@ -77,11 +79,11 @@ class Execution {
     const { plan, start, run, context } = this;
     const engine = await loadEngine('training', context);
     context.emit({ type: 'device', device: engine.device });
-    const exact = 'order' in plan.settings && plan.settings.order === 2;
-    const objective = new BackboneObjective(engine, start.backbone, start.shape, { exact, signal: context.signal });
+    const options = { exact: plan.exact, signal: context.signal };
+    const objective = new BackboneObjective(engine, start.backbone, start.shape, options);
     const state = loadState(run, objective.layout.size, this.dataHash) ?? this.firstState(objective);
     try {
-      const style = styleOf(this.pairs);
+      const style = styleOf(this.pairs, this.encoder);
       const assessor = plan.assess ? new Assessor(start, style, plan, context) : undefined;
       await this.train(objective, state, engine.device, assessor);
       await objective.release();
@@ -125,8 +127,7 @@ class Execution {
   }
 
   private async train(objective: BackboneObjective, state: TrainingState, device: string, assessor?: Assessor): Promise<void> {
-    const { plan, run, start: { backbone, encoding } } = this;
-    const encoder = new Encoder(backbone.tokenizer, encoding);
+    const { plan, run, encoder, start: { backbone } } = this;
     const method = plan.method(objective, (pair) => fitting(encoder.example(pair), pair, backbone.architecture.maxTokens));
     const sizes = { trainPairs: this.pairs.length, validPairs: toPairs(plan.valid).length };
     this.log({ type: 'started', step: state.progress.step, totalSteps: method.totalSteps, device, ...sizes });

@@ -16,5 +16,7 @@ export interface Plan {
   reports: PairsReport[];
   /** Whether to show sample rewrites, calibrate the judge and give a verdict. */
   assess: boolean;
+  /** Whether it must run in float32. */
+  exact?: boolean;
   method(objective: Objective, encode: (pair: Pair) => Example): Method;
 }

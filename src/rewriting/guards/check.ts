@@ -4,7 +4,7 @@ import { literal } from '../../prose/scan';
 import type { StyleProfile } from '../../protocol/adapters';
 import { contentKept, repetition } from './content';
 import { names, numbers, units } from './facts';
-import { pairedMarkup, quotations, sentenceType, slips, unfinished } from './form';
+import { foreignLetters, pairedMarkup, quotations, sentenceType, slips, unfinished } from './form';
 import { conditions, modals, qualifiers } from './logic';
 import { negation } from './negation';
 import { opposites } from './opposites';
@@ -34,7 +34,7 @@ export function sameWording(a: string, b: string, style: StyleProfile): boolean 
 
 function firstReason(source: string, rewrite: string, style: StyleProfile): string | undefined {
   const guards: Guard[] = [
-    pairedMarkup, numbers, units, negation, conditions, modals, opposites, roles, repetition, slips,
+    pairedMarkup, numbers, units, negation, conditions, modals, opposites, roles, repetition, slips, foreignLetters,
     ...(style.surfaceEdits ? [] : [names, quotations, sentenceType, unfinished]),
     contentKept(style.lengthRatio), qualifiers,
   ];

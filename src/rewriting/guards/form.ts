@@ -80,3 +80,9 @@ export const slips: Guard = (source, rewrite) => {
   const [had, has] = [source, rewrite].map(({ text }) => text.match(SLIPS)?.length ?? 0);
   return has > had ? 'is not grammatical' : undefined;
 };
+
+/** A multilingual vocabulary lets a word of another language slip in. */
+export const foreignLetters: Guard = (source, rewrite) => {
+  const letters = rewrite.text.toLowerCase().match(/(?![a-z])\p{L}/gu) ?? [];
+  return letters.every((letter) => source.text.toLowerCase().includes(letter)) ? undefined : 'used a foreign word';
+};
