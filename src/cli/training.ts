@@ -1,5 +1,5 @@
 // What fine-tune, meta-train and resume share.
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { LapaError } from '../protocol/errors';
 import type { Jobs } from '../protocol/jobs';
@@ -7,7 +7,7 @@ import type { RuntimeOptions } from '../protocol/models';
 import type { Verdict } from '../protocol/runs';
 import type { FineTuneRequest, TrainingResult } from '../protocol/training';
 import { previousVersions } from '../workspace/adapterHistory';
-import { adaptersFolder } from '../workspace/adapters';
+import { adaptersFolder, checkDestination } from '../workspace/adapters';
 import { runHere } from './job';
 import { choice, type ColumnOptions, integer, jsonOption, type JsonOption, pairsFile, rate } from './options';
 import { note, oneLine, print, printJson, shellWord, shortPath, table } from './output';
@@ -35,7 +35,7 @@ export function addTrainingOptions(command: Command): Command {
     .option('--valid-target-file <file>', 'the targets, where --valid is one of two parallel text files')
     .option('--lr <rate>', 'the learning rate', rate)
     .option('--seed <n>', 'the same seed repeats a run', integer(0))
-    .option('--out <file>', 'where to write the adapter, in place of .lapa/adapters')
+    .option('--out <file>', 'a .safetensors file to write, in place of one in .lapa/adapters')
     .addOption(choice('--data-type <type>', 'how the adapter is stored', ['float32', 'int8']))
     .addOption(jsonOption())
     .optionsGroup('A new adapter, with --from none:')
@@ -48,6 +48,7 @@ export function addTrainingOptions(command: Command): Command {
 export function trainingRequest(options: TrainingOptions): SharedRequest {
   const { name, from, backbone, valid, seed, lr, width, perLayer, trains, paperEncoding, dataType, out } = options;
   if (options.validTargetFile && !valid) throw new LapaError('usage', '--valid-target-file needs --valid.');
+  if (out !== undefined) checkDestination(resolve(out));
   return {
     name, from, backbone, seed, width, perLayer, trains, paperEncoding, dataType, out,
     learningRate: lr,

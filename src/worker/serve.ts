@@ -4,11 +4,11 @@ import { connect, type JobRunner, serveJobs } from '../protocol/messages';
 /** Time enough to finish a step and write the largest checkpoint. */
 const LEAVING_MS = 120_000;
 
-/** Serves the parent's jobs one at a time, and ends the process once it is idle, told to, or orphaned. */
+/** Serves the parent's jobs one at a time, and ends the process when idle after one, told to, or orphaned. */
 export function serve(run: JobRunner, idleMs: number): void {
   const unanswered = new Set<AbortController>();
   let queue: Promise<unknown> = Promise.resolve();
-  let idleTimer = setTimeout(leave, idleMs);
+  let idleTimer: NodeJS.Timeout | undefined;
   let leaving = false;
 
   function leave(): void {

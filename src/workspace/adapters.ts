@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { AdapterEntry, AdapterMetadata } from '../protocol/adapters';
 import { LapaError, messageOf } from '../protocol/errors';
 import { namesIn, writeAtomically, writing } from '../weights/files';
-import { withLock } from '../weights/lock';
+import { tryLock, withLock } from '../weights/lock';
 import type { Weights } from '../weights/safetensors';
 import { encodeAdapter, readAdapterMetadata, readAdapterWeights } from './adapterFile';
 import { contentOf, moveHistory, previousVersions, replaceKeepingHistory } from './adapterHistory';
@@ -48,6 +48,13 @@ export function adapterPath(where: Pick<Where, 'workspace'>, name: string): stri
 
 export function adaptersFolder(workspace: string): string {
   return resolve(workspace, '.lapa', 'adapters');
+}
+
+/** Refuses, before any training, a path at which `saveAdapter` would fail or would replace some other file. */
+export function checkDestination(path: string): void {
+  if (!path.endsWith(EXTENSION)) throw new LapaError('usage', `An adapter's file must end in ${EXTENSION}: ${path}`);
+  // Taking the folder's lock is the first write that a save makes.
+  tryLock(dirname(path))?.release();
 }
 
 /** Atomic. An adapter that it replaces can be brought back with `restoreAdapter`. */

@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { JUDGE_MODEL } from '../../src/protocol/models';
 import { hubCache } from '../../src/weights/environment';
 import { resolveModel } from '../../src/weights/hub';
+import { createRun } from '../../src/workspace/runs';
 import { filesUnder } from '../faults/processes';
 import { errorOf, installProduct, outputOf } from '../faults/product';
 import { tinyPairs } from '../support/tinyModels';
@@ -26,6 +27,7 @@ describe('a wrong call exits with 2 and one line', () => {
     ['fine-tune pairs.jsonl --name a --epochs 1.5', /whole number/],
     ['fine-tune pairs.jsonl --name a --lr fast', /above 0/],
     ['fine-tune pairs.jsonl --name ../a', /name cannot hold/],
+    ['fine-tune pairs.jsonl --name a --out pairs.jsonl', /must end in .safetensors/],
     ['meta-train pairs.jsonl --name a --order 3', /from 1 to 2/],
     ['compare a', /--on/],
   ])('%s', async (args, message) => {
@@ -190,6 +192,14 @@ describe('from pairs to suggestions, with the network closed', () => {
   test('doctor names the device and the models', async () => {
     expect(outputOf(await run('doctor --device cpu'))).toMatch(/\nDevice +cpu[^]*MiniLM2-L6-H768 +installed/);
   });
+});
+
+test('stop reaches a run of another process', async () => {
+  const { lapa, path } = newWorkspace();
+  const run = createRun(path, { kind: 'fine-tune', name: 'mine', request: {} });
+  expect(errorOf(await lapa(`resume ${run.id}`))).toMatch(/is still running/);
+  outputOf(await lapa(`stop ${run.id}`));
+  expect(run.stopRequested()).toBe(true);
 });
 
 test('a model is downloaded on first use, needs no network after, and can be removed', async () => {

@@ -43,7 +43,7 @@ test.each([
   [
     'fine-tune a.src --target-file a.tgt --valid v.src --valid-target-file v.tgt --name n --from none --backbone b ' +
       '--epochs 2 --batch-size 3 --seed 0 --lr 5e-4 --width 8 --per-layer 2 --trains backbone --paper-encoding ' +
-      '--data-type int8 --out o --no-assess',
+      '--data-type int8 --no-assess',
     'fineTune',
     {
       file: { path: 'a.src', targetPath: 'a.tgt' },
@@ -60,7 +60,6 @@ test.each([
       trains: 'backbone',
       paperEncoding: true,
       dataType: 'int8',
-      out: 'o',
       assess: false,
     },
   ],

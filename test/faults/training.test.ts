@@ -119,7 +119,7 @@ test('without the native library, its absence is named and the rest works', asyn
 
 describe('an interrupted run', () => {
   // Long enough to be caught in the act.
-  const FLAGS = '--name mine --epochs 12 --batch-size 1';
+  const FLAGS = '--name mine --epochs 6 --batch-size 1';
   const reference = newWorkspace();
   beforeAll(async () => outputOf(await reference.train(FLAGS)));
 

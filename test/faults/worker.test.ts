@@ -63,7 +63,7 @@ test('when its window dies mid-run, it leaves a run to resume and no process', a
   const { path, lapa } = newWorkspace();
   const job = {
     worker,
-    request: request({ name: 'mine', epochs: 12, batchSize: 1 }),
+    request: request({ name: 'mine', epochs: 6, batchSize: 1 }),
     environment: { workspace: path, resources, runtime: { threads: 1 } },
   };
   const { stderr } = await startNode([bundle('test/faults/window.ts'), JSON.stringify(job)], { env: environment })

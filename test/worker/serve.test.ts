@@ -34,10 +34,11 @@ test('a cancelled job that waits never begins, and one that runs gives its own a
   const { ask } = start();
   const [first, second] = [new AbortController(), new AbortController()];
   const log = [];
-  const emit = ({ message }) => log.push(message);
+  let emit;
+  const began = new Promise((resolve) => (emit = ({ message }) => resolve(log.push(message))));
   const running = ask('fineTune', { id: 1, untilStopped: true }, { signal: first.signal, emit });
   const waiting = ask('fineTune', { id: 2 }, { signal: second.signal, emit });
-  await expect.poll(() => log, { timeout: 30_000 }).toEqual(['began 1']);
+  await began;
   second.abort();
   await expect(waiting).rejects.toMatchObject({ code: 'cancelled' });
   first.abort();
@@ -47,8 +48,9 @@ test('a cancelled job that waits never begins, and one that runs gives its own a
 });
 
 test('it exits when idle, but not during a job', async () => {
-  const { ask, ended } = start(1000);
-  expect(await ask('doctor', { waitMs: 1500 })).toMatchObject({ stopped: false });
+  const { ask, ended } = start(100);
+  const jobs = [500, 500].map((waitMs) => ask('doctor', { waitMs }));
+  expect(await Promise.all(jobs)).toMatchObject([{ stopped: false }, { stopped: false }]);
   expect((await ended).code).toBe(0);
 });
 

@@ -10,7 +10,6 @@ export const METADATA = {
     substitutions: [['log in', 'sign in']],
     surfaceEdits: false,
     lengthRatio: 1,
-    vocabulary: [9000],
   },
   method: 'fine-tune',
   parent: 'general',
