@@ -3,14 +3,15 @@ const path = require('node:path');
 const { buildAll } = require('../esbuild');
 const { root } = require('./system');
 
-/** Writes the licence of every library that is in a bundle, and of the runtime beside them. */
-async function writeNotices(dist) {
-  const builds = await buildAll(undefined, { metafile: true, write: false });
+/** Builds, and writes the licence of every library that is in a bundle and of the runtime beside them. */
+async function buildWithNotices() {
+  const builds = await buildAll(undefined, { metafile: true });
   const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const bundled = inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
   const folders = new Set([...bundled, 'node_modules/onnxruntime-node', 'node_modules/onnxruntime-common']);
   const notices = [...folders].sort().map((folder) => noticeOf(path.resolve(root, folder)));
-  fs.writeFileSync(path.join(dist, 'third-party-licenses.txt'), notices.join(`\n\n${'-'.repeat(80)}\n\n`) + '\n');
+  const rule = `\n\n${'-'.repeat(80)}\n\n`;
+  fs.writeFileSync(path.join(root, 'dist', 'third-party-licenses.txt'), `${notices.join(rule)}\n`);
 }
 
 function noticeOf(folder) {
@@ -24,4 +25,4 @@ function noticeOf(folder) {
   return [heading, ...texts].join('\n\n');
 }
 
-module.exports = { writeNotices };
+module.exports = { buildWithNotices };

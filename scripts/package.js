@@ -20,7 +20,6 @@ async function packageExtension(folder, target = HOST_TARGET) {
       fs.cpSync(path.join(root, file), path.join(stage, file));
     }
     copyRuntime(target, path.join(stage, 'dist'));
-    await require('./notices').writeNotices(path.join(stage, 'dist'));
     const unpublished = { allowMissingRepository: true, rewriteRelativeLinks: false };
     await createVSIX({ cwd: stage, target, packagePath, dependencies: false, ...unpublished });
   } finally {

@@ -10,7 +10,7 @@ async function installAndBuild() {
   if (!dependenciesAreCurrent()) {
     run('npm ci --no-audit --no-fund', [], { shell: true, env: { ...process.env, ONNXRUNTIME_NODE_INSTALL: 'skip' } });
   }
-  await require('../esbuild').buildAll();
+  await require('./notices').buildWithNotices();
 }
 
 function dependenciesAreCurrent() {

@@ -94,8 +94,9 @@ export async function openEditor(options: EditorOptions = {}) {
       await input.fill(`>${title}`);
       await editor.pick(title);
     },
-    /** Clicks the picker's first row that has this text. */
-    pick: (text: string | RegExp) => rows.filter({ hasText: text }).first().click(),
+    /** The picker's rows that show this text. A recycled row still holds its old detail, but hidden. */
+    row: (text: string | RegExp) => rows.filter({ has: page.getByText(text).filter({ visible: true }) }),
+    pick: (text: string | RegExp) => editor.row(text).first().click(),
     /** Answers an input box. */
     async answer(text: string) {
       await input.fill(text);

@@ -4,16 +4,16 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runVSCodeCommand } from '@vscode/test-electron';
-import { buildAll } from '../../esbuild';
 import { codeServerCommand } from '../../scripts/editors/codeServer';
 import { findEditor } from '../../scripts/editors/find';
+import { buildWithNotices } from '../../scripts/notices';
 import { packageExtension } from '../../scripts/package';
 import { editorCache } from '../../scripts/system';
 
 export default async function install({ provide }) {
   const profile = mkdtempSync(join(tmpdir(), 'lapa-install-'));
   const extensions = join(profile, 'extensions');
-  await buildAll();
+  await buildWithNotices();
   const vsix = await packageExtension(profile);
   const editor = await findEditor();
   if (editor.kind === 'server') {

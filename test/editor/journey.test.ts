@@ -40,27 +40,14 @@ test('without its native binding the extension is active, and names the cause', 
   }
 });
 
-test('fine-tuning on the sample survives a killed worker and a stop, and ends in a verdict', SLOW, async () => {
-  const atAStep = () => editor.notification(/Training "house".*step \d+ of/, SLOW.timeout);
-  const resumeFrom = async (message) =>
-    (await editor.notification(message, SLOW.timeout)).getByRole('button', { name: 'Resume' }).click();
-
+test('fine-tuning on the sample ends in a verdict, one click from active', SLOW, async () => {
   await editor.page.locator('.activitybar .action-label[aria-label^="LAPA"]').click();
   await editor.command('LAPA: Fine-Tune Adapter on File');
   await editor.pick('house-style.csv');
   await editor.page.getByText(/Read \d+ pairs from house-style\.csv/).waitFor();
   await editor.answer('house');
-  await atAStep();
-  await editor.statusBar.getByText(/house \d+%/).waitFor();
+  await editor.notification(/Training "house".*step \d+ of/, SLOW.timeout);
   await editor.screenshot('training');
-
-  const [, pid] = [...editor.log().matchAll(/Started worker process (\d+)/g)].at(-1);
-  process.kill(Number(pid), 'SIGKILL');
-  await editor.page.getByRole('treeitem', { name: /interrupted/ }).waitFor();
-  await resumeFrom("LAPA's worker process");
-  await atAStep();
-  await editor.command('LAPA: Stop Training');
-  await resumeFrom(/Stopped "house" at step/);
 
   const verdict = await editor.notification('"house" is ready.', SLOW.timeout);
   await editor.screenshot('verdict');
@@ -72,11 +59,12 @@ test('fine-tuning on the sample survives a killed worker and a stop, and ends in
 test('a selected sentence is rewritten by the new adapter, accepted, and undone in one step', async () => {
   const line = await paraphraseSentence();
   const before = await editor.lines();
-  await editor.rows.filter({ hasText: /Adapter.*house/ }).waitFor();
-  await editor.rows
-    .filter({ hasText: /→|− |\+ / })
+  await editor.row(/Adapter.*house/).waitFor();
+  await editor
+    .row(/→|− |\+ /)
     .first()
-    .click({ timeout: 90_000 });
+    .waitFor({ timeout: 90_000 });
+  await editor.page.keyboard.press('Enter');
   await expect.poll(async () => (await editor.lines())[line]).not.toBe(before[line]);
   const after = await editor.lines();
   expect(after[line]).toMatch(/^2\. [A-Z].*\.$/);

@@ -6,6 +6,7 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { tinyPairs, writeRandomModel } from '../support/tinyModels';
 import { openEditor } from './harness';
 
 const BEFORE = 'In order to start the server, run the launch script from the top folder.';
@@ -18,6 +19,7 @@ const AMBIGUOUS = [
 ].join('\n');
 // Windows allows no colon in a file's name.
 const LINK_LIKE_NAME = process.platform === 'win32' ? '[a](x).csv' : '[a](command:x).csv';
+const ENDLESS_TINY_RUN = { 'lapa.backbone': './tiny', 'lapa.training.metaSteps': 100_000 };
 
 const requests = [];
 const refuse = (via) =>
@@ -55,7 +57,7 @@ beforeAll(async () => {
     },
     prepare,
     open: 'a.md',
-    settings: { 'lapa.hubEndpoint': hub, 'http.proxy': proxy, 'git.enabled': false },
+    settings: { 'lapa.hubEndpoint': hub, 'http.proxy': proxy, 'git.enabled': false, ...ENDLESS_TINY_RUN },
     env: { HF_HOME: home, HF_HUB_CACHE: join(home, 'hub'), HF_HUB_OFFLINE: '', no_proxy: '', NO_PROXY: '' },
   });
 });
@@ -178,6 +180,34 @@ test('pairs from the history are opened for review, one click from training', as
   await editor.screenshot('collected');
   await found.getByRole('button', { name: 'Fine-Tune' }).click();
   await editor.page.getByText('Read 1 pair from history.jsonl.').waitFor();
+});
+
+test('meta-training resumes after its worker was killed, and can be stopped', { timeout: 240_000 }, async () => {
+  await writeRandomModel(join(editor.workspace, 'tiny'), 'bart');
+  const lines = tinyPairs(120).map((pair) => JSON.stringify(pair));
+  writeFileSync(join(editor.workspace, 'task-1.jsonl'), lines.slice(0, 60).join('\n'));
+  writeFileSync(join(editor.workspace, 'task-2.jsonl'), lines.slice(60).join('\n'));
+  const run = (status) => editor.page.getByRole('treeitem', { name: new RegExp(`^start-here.*${status}`) });
+  const training = () => editor.notification(/Training "start-here": step \d+ of 100000/);
+
+  await editor.command('LAPA: Meta-Train Adapter on Files');
+  await editor.pick('task-1.jsonl');
+  await editor.pick('task-2.jsonl');
+  await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+  await editor.page.getByText(/Read \d+ pairs from 2 files/).waitFor();
+  await editor.answer('start-here');
+  await training();
+  await editor.statusBar.getByText(/start-here \d+%/).waitFor();
+
+  const [, pid] = [...editor.log().matchAll(/Started worker process (\d+)/g)].at(-1);
+  process.kill(Number(pid), 'SIGKILL');
+  const killed = await editor.notification("LAPA's worker process");
+  await killed.getByRole('button', { name: 'Resume' }).click();
+  await training();
+  await editor.command('LAPA: Stop Training');
+  await editor.notification(/Stopped "start-here" at step/);
+  await run('stopped').waitFor();
+  await editor.command('View: Close All Editors');
 });
 
 test('the walkthrough draws its art, and opens the sample', async () => {

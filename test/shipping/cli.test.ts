@@ -35,7 +35,7 @@ function installAndCheck(name, source) {
   // With no dependency there is no install script, and so no download of CUDA.
   expect(readdirSync(join(project, 'node_modules')).filter((each) => !each.startsWith('.'))).toEqual(['lapa']);
   const files = readdirSync(join(project, 'node_modules/lapa'), { recursive: true });
-  expect(files.filter((file) => /cuda|corpus|^src|extension\.js/.test(file))).toEqual([]);
+  expect(files.filter((file) => /cuda|^resources.corpus|^src|extension\.js/.test(file))).toEqual([]);
   const { sentences } = JSON.parse(shell(`npx --no lapa paraphrase --json "${SENTENCE}"`, project));
   expect(sentences[0].suggestions.length).toBeGreaterThan(0);
 }

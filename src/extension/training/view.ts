@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { moment } from '../../panel/format';
 import type { RunStatus, RunSummary } from '../../protocol/runs';
 import { listRuns } from '../../workspace/runs';
 import type { Services } from '../services';
@@ -21,7 +22,7 @@ export class RunNode extends Node {
   ) {
     super(run.name);
     const { icon, color, state } = LOOKS[run.status];
-    const started = new Date(run.created).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+    const started = moment(run.created);
     const progress = state !== 'over' && run.totalSteps > 0 ? `, step ${run.step} of ${run.totalSteps}` : '';
     this.id = `${folder} ${run.id}`;
     this.description = `${run.status}${progress} · ${started}`;
