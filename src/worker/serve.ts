@@ -4,6 +4,8 @@ import { connect, type JobRunner, serveJobs } from '../protocol/messages';
 /** Time enough to finish a step and write the largest checkpoint. */
 const LEAVING_MS = 120_000;
 
+const cancelled = (): LapaError => new LapaError('cancelled', 'Cancelled.');
+
 /** Serves the parent's jobs one at a time, and ends the process when idle after one, told to, or orphaned. */
 export function serve(run: JobRunner, idleMs: number): void {
   const unanswered = new Set<AbortController>();
@@ -20,15 +22,15 @@ export function serve(run: JobRunner, idleMs: number): void {
   }
 
   serveJobs(connect(process), (name, request, context) => {
+    if (leaving || context.signal.aborted) return Promise.reject(cancelled());
     const job = new AbortController();
-    if (leaving || context.signal.aborted) job.abort();
     context.signal.addEventListener('abort', () => job.abort());
     unanswered.add(job);
     clearTimeout(idleTimer);
 
     return new Promise((resolve, reject) => {
       // A job that is cancelled in the queue is answered at once. One that has begun answers for itself.
-      const withdraw = (): void => reject(new LapaError('cancelled', 'Cancelled.'));
+      const withdraw = (): void => reject(cancelled());
       job.signal.addEventListener('abort', withdraw);
       queue = queue
         .then(() => {

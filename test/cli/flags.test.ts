@@ -24,14 +24,15 @@ async function jobOf(args) {
 }
 
 test.each([
-  ['paraphrase Two words.', 'paraphrase', { text: 'Two words.' }],
+  ['paraphrase Two words.', 'paraphrase', { text: 'Two words.', count: 1 }],
   [['paraphrase', '- A list item.', '--count', '2'], 'paraphrase', { text: '- A list item.', count: 2 }],
-  ['paraphrase ---', 'paraphrase', { text: '---' }],
+  ['paraphrase ---', 'paraphrase', { text: '---', count: 1 }],
   [
     'paraphrase --keep a --keep b Text. --language latex --adapter x --strength light --start 1',
     'paraphrase',
     {
       text: 'Text.',
+      count: 1,
       keep: ['a', 'b'],
       language: 'latex',
       adapter: 'x',

@@ -41,9 +41,11 @@ test('a cancelled job that waits never begins, and one that runs gives its own a
   await began;
   second.abort();
   await expect(waiting).rejects.toMatchObject({ code: 'cancelled' });
+  await expect(ask('fineTune', { id: 3 }, { signal: second.signal, emit })).rejects.toMatchObject({
+    code: 'cancelled',
+  });
   first.abort();
   expect(await running).toMatchObject({ stopped: true });
-  await expect(ask('fineTune', { id: 3 }, { signal: first.signal, emit })).rejects.toMatchObject({ code: 'cancelled' });
   expect(log).toEqual(['began 1', 'ended 1']);
 });
 
