@@ -6,6 +6,7 @@ import { fasterOnCpu } from './cpu';
 import { DeviceInputs } from './deviceInputs';
 import { lower } from './lowering';
 import type { Runtime } from './runtime';
+import { stayOnWebGpu } from './webgpu';
 import { ExternalWeights } from './weights';
 import { OnnxWriter } from './writer';
 
@@ -37,8 +38,11 @@ export class OnnxEngine implements Engine {
     const tensors = Object.values(outputs);
     const names = lower(tensors, writer, {
       frozen: (weight) => external!.float(weight),
-      faster: (node, lowering) =>
-        this.settings.provider === 'cpu' ? fasterOnCpu(node, lowering, int8 ? external : undefined) : undefined,
+      faster: (node, lowering) => {
+        const { provider } = this.settings;
+        if (provider === 'cpu') return fasterOnCpu(node, lowering, int8 ? external : undefined);
+        return provider === 'webgpu' ? stayOnWebGpu(node, lowering) : undefined;
+      },
     });
     new Map(names.map((name, index) => [name, tensors[index].type])).forEach((type, name) => writer.output(name, type));
     await external?.prepare();
