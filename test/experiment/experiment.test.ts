@@ -42,8 +42,13 @@ describe('a whole spec', () => {
 
   test('has a row for each arm, size and seed, and trains a shared stage once', () => {
     expect(result.report.tables[0].rows.map(({ name }) => name)).toEqual([
-      'meta.size0.seed1', 'meta.size32.seed1',
-      'plain.size0.seed1', 'plain.size0.seed2', 'plain.size32.seed1', 'plain.size32.seed2', 'whole.seed1',
+      'meta.size0.seed1',
+      'meta.size32.seed1',
+      'plain.size0.seed1',
+      'plain.size0.seed2',
+      'plain.size32.seed1',
+      'plain.size32.seed2',
+      'whole.seed1',
     ]);
     expect(result.report.unfinished).toEqual([]);
     expect(trained).toBe(1 + 4 * 2);
@@ -56,7 +61,9 @@ describe('a whole spec', () => {
     expect(tuned.loss).toBeLessThan(rowOf(result, 'plain.size0.seed1').loss);
     const [meta, tune] = rowOf(result, 'meta.size32.seed1').stages;
     const run = listRuns(workspace.path).find(({ name }) => tune.adapter.includes(name.slice(-16)));
-    expect(JSON.parse(readFileSync(join(workspace.path, '.lapa/runs', run.id, 'run.json'), 'utf8')).request.from).toBe(meta.adapter);
+    expect(JSON.parse(readFileSync(join(workspace.path, '.lapa/runs', run.id, 'run.json'), 'utf8')).request.from).toBe(
+      meta.adapter,
+    );
     expect(loadAdapterWeights(rowOf(result, 'whole.seed1').stages[0].adapter).has('shared.weight')).toBe(true);
   });
 
@@ -90,7 +97,9 @@ describe('a whole spec', () => {
     const stopped = await prepared();
     const request = { ...REQUEST, arms: ['plain'], seed: 2 };
     let steps = 0;
-    const error = await failureOf(() => stopped.run('experiment', request, ({ event }) => event?.type === 'step' && ++steps === 11));
+    const error = await failureOf(() =>
+      stopped.run('experiment', request, ({ event }) => event?.type === 'step' && ++steps === 11),
+    );
     expect(error.code).toBe('cancelled');
     const resumed = await stopped.run('experiment', request);
     expect(startsOf(stopped)).toEqual([3]);
@@ -112,11 +121,16 @@ test('a dry run lists the stages, and writes nothing', async () => {
 
 test("with the paper's encoding, copies and references are cut and lower-cased alike", async () => {
   const workspace = await prepared(oneArm({ stages: [] }));
-  const records = PAIRS.slice(0, 4).map(({ source }) => ({ source: `${source.toUpperCase()}${TAIL} now`, targets: [`${source}${TAIL} a b`] }));
+  const records = PAIRS.slice(0, 4).map(({ source }) => ({
+    source: `${source.toUpperCase()}${TAIL} now`,
+    targets: [`${source}${TAIL} a b`],
+  }));
   workspace.write('data/target/test.jsonl', records);
   const { report } = await workspace.run('experiment', REQUEST);
   expect(report.tables[0].copy.bleu4).toBeCloseTo(100);
-  const { source, references } = JSON.parse(readFileSync(join(report.folder, 'outputs/only.seed1.jsonl'), 'utf8').split('\n')[0]);
+  const { source, references } = JSON.parse(
+    readFileSync(join(report.folder, 'outputs/only.seed1.jsonl'), 'utf8').split('\n')[0],
+  );
   expect([source, ...references]).toEqual(Array(2).fill((PAIRS[0].source + TAIL).split(' ').slice(0, 20).join(' ')));
 });
 
@@ -135,12 +149,20 @@ test('an arm can start from an adapter, and needs no file of another arm', async
   const workspace = await prepared({ corpora, stages, arms: { ...arms, elsewhere: { stages: [], test: 'absent' } } });
   const file = { path: 'data/source/train.jsonl' };
   await workspace.run('fineTune', { file, name: 'mine', backbone: './bart', epochs: 1, assess: false });
-  expect((await failureOf(() => workspace.run('experiment', REQUEST))).message).toMatch(/absent.jsonl does not exist.*--data/);
+  expect((await failureOf(() => workspace.run('experiment', REQUEST))).message).toMatch(
+    /absent.jsonl does not exist.*--data/,
+  );
   expect(startsOf(workspace)).toEqual([]);
 
   const { report } = await workspace.run('experiment', { ...REQUEST, arms: ['only'] });
-  expect(workspace.events.find(({ event }) => event?.type === 'started').event).toMatchObject({ trainPairs: 7, validPairs: 1 });
-  expect(report).toMatchObject({ tables: [{ sentences: 10, rows: [{ size: 0 }, { size: 8 }] }], unfinished: ['elsewhere.seed1'] });
+  expect(workspace.events.find(({ event }) => event?.type === 'started').event).toMatchObject({
+    trainPairs: 7,
+    validPairs: 1,
+  });
+  expect(report).toMatchObject({
+    tables: [{ sentences: 10, rows: [{ size: 0 }, { size: 8 }] }],
+    unfinished: ['elsewhere.seed1'],
+  });
   expect(readFileSync(join(report.folder, 'plot.svg'), 'utf8')).toContain('>Pairs<');
 });
 
@@ -152,7 +174,10 @@ test('the jobs of an array run side by side, train nothing twice, and leave the 
   (await Promise.all(['--arm first --seed 1', '--arm first --seed 2', '--arm second'].map(job))).forEach(outputOf);
 
   expect(listRuns(path).map(({ status }) => status)).toEqual(Array(4).fill('finished'));
-  expect(JSON.parse(readFileSync(join(path, 'report/results.json'), 'utf8'))).toMatchObject({ format: 1, unfinished: [] });
+  expect(JSON.parse(readFileSync(join(path, 'report/results.json'), 'utf8'))).toMatchObject({
+    format: 1,
+    unfinished: [],
+  });
   expect(outputOf(await job('--dry-run'))).toMatch(/tune +1 +32 +56 +2 +2 +first, second\n[^]*up to 0 pairs/);
   expect(errorOf(await job('--arm third'), 2)).toBe('The spec has no arm named third. Choose from: first, second.');
   expect(errorOf(await job('--arm second --seed 2'), 2)).toMatch(/the seeds of second are: 1/);

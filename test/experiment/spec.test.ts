@@ -14,7 +14,9 @@ import { newWorkspace } from './workspace';
 
 const workspace = newWorkspace();
 const shipped = (name, scale?) => readSpec(name, workspace.context, scale).spec;
-const NAMES = readdirSync(join(ROOT, 'resources/experiments')).map((file) => file.slice(0, -5)).filter((name) => name !== 'common');
+const NAMES = readdirSync(join(ROOT, 'resources/experiments'))
+  .map((file) => file.slice(0, -5))
+  .filter((name) => name !== 'common');
 
 function read(content) {
   workspace.write('spec.json', content);
@@ -81,21 +83,43 @@ test('a byte order mark is harmless, and a file that is no spec is named', () =>
 });
 
 test('any value in any field gives a spec or a clear error', () => {
-  const paths = ['format', 'scale', 'defaults', 'defaults.fine-tune', 'corpora', 'corpora.target', 'stages', 'stages.tune',
-    'stages.meta.valid', 'arms', 'arms.meta', 'arms.meta.sizes', 'arms.meta.against', 'arms.whole.paper', 'plot'];
-  fc.assert(fc.property(fc.constantFrom(...paths), fc.jsonValue(), (path, value) => {
-    try {
-      expect(read(changed(path, value)).format).toBe(1);
-    } catch (error) {
-      expect(error).toBeInstanceOf(LapaError);
-    }
-  }), { seed: 1, numRuns: 200 });
+  const paths = [
+    'format',
+    'scale',
+    'defaults',
+    'defaults.fine-tune',
+    'corpora',
+    'corpora.target',
+    'stages',
+    'stages.tune',
+    'stages.meta.valid',
+    'arms',
+    'arms.meta',
+    'arms.meta.sizes',
+    'arms.meta.against',
+    'arms.whole.paper',
+    'plot',
+  ];
+  fc.assert(
+    fc.property(fc.constantFrom(...paths), fc.jsonValue(), (path, value) => {
+      try {
+        expect(read(changed(path, value)).format).toBe(1);
+      } catch (error) {
+        expect(error).toBeInstanceOf(LapaError);
+      }
+    }),
+    { seed: 1, numRuns: 200 },
+  );
 });
 
 test('a size takes the first target of each record before any second one', () => {
   const records = [['a1', 'a2', 'a3'], ['b1'], ['c1', 'c2']].map((targets) => ({ source: 'x', targets }));
   const taken = (count) => firstPairs(records, count).map(({ targets }) => targets.join(' '));
-  expect([2, 4, Infinity].map(taken)).toEqual([['a1', 'b1'], ['a1 a2', 'b1', 'c1'], ['a1 a2 a3', 'b1', 'c1 c2']]);
+  expect([2, 4, Infinity].map(taken)).toEqual([
+    ['a1', 'b1'],
+    ['a1 a2', 'b1', 'c1'],
+    ['a1 a2 a3', 'b1', 'c1 c2'],
+  ]);
 });
 
 test('an axis covers its values with round ticks', () => {

@@ -5,11 +5,16 @@ import { runJob } from '../../src/jobs';
 import { newFolder, ROOT } from '../faults/processes';
 import { hubVariables } from '../weights/fakeHub';
 
-for (const [name, value] of Object.entries({ ...hubVariables(newFolder()), HF_HUB_OFFLINE: '1' })) vi.stubEnv(name, value);
+for (const [name, value] of Object.entries({ ...hubVariables(newFolder()), HF_HUB_OFFLINE: '1' }))
+  vi.stubEnv(name, value);
 
 /** An empty workspace whose jobs run in this process. `events` holds those of the last job. */
 export function newWorkspace(path = newFolder()) {
-  const context = { workspace: path, resources: join(ROOT, 'resources'), runtime: { threads: 1, device: 'cpu', precision: 'float32' } };
+  const context = {
+    workspace: path,
+    resources: join(ROOT, 'resources'),
+    runtime: { threads: 1, device: 'cpu', precision: 'float32' },
+  };
   const events = [];
   return {
     path,

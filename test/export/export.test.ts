@@ -12,7 +12,12 @@ import { installTransformers } from './transformers/install';
 
 // Of different lengths, so that a batch has padding.
 const PAIRS = tinyPairs(200).map((pair, index) => {
-  const [source, target] = [pair.source, pair.target].map((text) => text.split(' ').slice(index % 4).join(' '));
+  const [source, target] = [pair.source, pair.target].map((text) =>
+    text
+      .split(' ')
+      .slice(index % 4)
+      .join(' '),
+  );
   return { source, target };
 });
 const HELD_OUT = PAIRS.splice(0, 6);
@@ -33,7 +38,15 @@ describe.each([
     workspace.write('pairs.jsonl', PAIRS);
     const backbone = await writeRandomModel(join(workspace.path, kind), kind);
     const file = { path: 'pairs.jsonl' };
-    await workspace.run('fineTune', { file, name: 'a', backbone, epochs: 12, batchSize: 16, assess: false, ...settings });
+    await workspace.run('fineTune', {
+      file,
+      name: 'a',
+      backbone,
+      epochs: 12,
+      batchSize: 16,
+      assess: false,
+      ...settings,
+    });
     ({ prompt } = await workspace.run('export', { adapter: 'a', out: 'web' }));
     adapter = findAdapter(workspace.context, 'a');
     paraphraser = await loadParaphraser(adapter, workspace.context);
@@ -44,36 +57,56 @@ describe.each([
 
   async function generated(options) {
     const input = JSON.stringify({ library, folder, options, texts: HELD_OUT.map(({ source }) => prompt + source) });
-    const { code, stdout, stderr } = await startNode([join(import.meta.dirname, 'transformers', 'generate.mjs')], { input }).ended;
+    const { code, stdout, stderr } = await startNode([join(import.meta.dirname, 'transformers', 'generate.mjs')], {
+      input,
+    }).ended;
     expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
     return JSON.parse(stdout);
   }
 
   /** The mean loss of the held-out pairs as one padded batch: three tokens at first, and the rest from the cache. */
   async function exportedLoss(suffix, examples) {
-    const { heads, headDepth, startToken } = paraphraser.generator.backbone.architecture;
-    const open = (name) => InferenceSession.create(join(folder, 'onnx', `${name}${suffix}.onnx`), { intraOpNumThreads: 1 });
+    const { heads, headDepth, startToken, endToken } = paraphraser.generator.backbone.architecture;
+    const open = (name) =>
+      InferenceSession.create(join(folder, 'onnx', `${name}${suffix}.onnx`), { intraOpNumThreads: 1 });
     const [encoder, decoder] = [await open('encoder_model'), await open('decoder_model_merged')];
     const padded = (rows, from = 0, to = Math.max(...rows.map(({ length }) => length))) => {
-      const data = rows.flatMap((row) => Array.from({ length: to - from }, (_, index) => BigInt(row[from + index] ?? 0)));
+      const data = rows.flatMap((row) =>
+        Array.from({ length: to - from }, (_, index) => BigInt(row[from + index] ?? 0)),
+      );
       return new Tensor('int64', data, [rows.length, to - from]);
     };
     const mask = padded(examples.map(({ source }) => source.map(() => 1)));
-    const encoded = await encoder.run({ input_ids: padded(examples.map(({ source }) => source)), attention_mask: mask });
+    const encoded = await encoder.run({
+      input_ids: padded(examples.map(({ source }) => source)),
+      attention_mask: mask,
+    });
     const feeds = { encoder_hidden_states: encoded.last_hidden_state, encoder_attention_mask: mask };
     const cached = decoder.inputNames.filter((name) => name.startsWith('past'));
     for (const name of cached) feeds[name] = new Tensor('float32', [], [examples.length, heads, 0, headDepth]);
 
     const losses = [];
-    for (const [from, to] of [[0, 3], [3, undefined]]) {
-      const ids = padded(examples.map(({ target }) => [startToken, ...target.slice(0, -1)]), from, to);
+    for (const [from, to] of [
+      [0, 3],
+      [3, undefined],
+    ]) {
+      const ids = padded(
+        examples.map(({ target }) => [startToken, ...target]),
+        from,
+        to,
+      );
       const { logits, ...present } = await decoder.run({ ...feeds, input_ids: ids });
       for (const name of cached) feeds[name] = present[name.replace('past_key_values', 'present')];
       const [, length, vocabulary] = logits.dims;
-      examples.forEach(({ target }, sentence) => target.slice(from, to).forEach((token, place) => {
-        const row = logits.data.subarray((sentence * length + place) * vocabulary).subarray(0, vocabulary);
-        losses.push(Math.log(row.reduce((sum, logit) => sum + Math.exp(logit), 0)) - row[token]);
-      }));
+      examples.forEach(({ target }, sentence) =>
+        [...target, endToken].slice(from, to).forEach((token, place) => {
+          const row = logits.data.subarray((sentence * length + place) * vocabulary).subarray(0, vocabulary);
+          const loss = Math.log(row.reduce((sum, logit) => sum + Math.exp(logit), 0)) - row[token];
+          // A sentence that has ended stays ended, while the rest of its batch goes on.
+          if (from + place === target.length) expect(loss).toBeCloseTo(0, 5);
+          else losses.push(loss);
+        }),
+      );
     }
     return losses.reduce((sum, loss) => sum + loss) / losses.length;
   }
@@ -94,7 +127,10 @@ describe.each([
     const engine = await loadEngine('training', workspace.context);
     const objective = new BackboneObjective(engine, paraphraser.generator.backbone, adapter.metadata.shape);
     const weights = loadAdapterWeights(adapter.path);
-    const loss = await objective.loss(objective.layout.join((name) => weights.get(name).data), examples);
+    const loss = await objective.loss(
+      objective.layout.join((name) => weights.get(name).data),
+      examples,
+    );
     expect(await exportedLoss('', examples)).toBeCloseTo(loss, 4);
     expect(await exportedLoss('_quantized', examples)).toBeCloseTo(loss, 1);
   });
@@ -106,7 +142,9 @@ describe.each([
     expect(readme).toContain(settings.paperEncoding ? 'cut it to 20 words' : `the prompt \`"${prompt}"\``);
     expect(readme).not.toContain(workspace.path);
     for (const out of ['.', kind]) {
-      expect((await failureOf(() => workspace.run('export', { adapter: 'a', out }))).message).toMatch(/holds other files/);
+      expect((await failureOf(() => workspace.run('export', { adapter: 'a', out }))).message).toMatch(
+        /holds other files/,
+      );
     }
     expect((await failureOf(() => workspace.run('export', { adapter: 'a', out: 'pairs.jsonl' }))).code).toBe('disk');
   });

@@ -46,8 +46,12 @@ async function experiment(spec: string, options: Options): Promise<void> {
 }
 
 function stageTable(stages: StageSummary[]): string[] {
-  const rows = stages.map(({ name, arms, seed, pairs, pairsSeen, trials, finished }) =>
-    [name, String(seed), ...[pairs, pairsSeen, trials, finished].map((number) => number.toLocaleString('en')), arms.join(', ')]);
+  const rows = stages.map(({ name, arms, seed, pairs, pairsSeen, trials, finished }) => [
+    name,
+    String(seed),
+    ...[pairs, pairsSeen, trials, finished].map((number) => number.toLocaleString('en')),
+    arms.join(', '),
+  ]);
   const left = stages.reduce((sum, { pairsSeen, trials, finished }) => sum + pairsSeen * (trials - finished), 0);
   return [
     ...table([['Stage', 'Seed', 'Pairs', 'Pairs seen', 'Trials', 'Finished', 'Arms'], ...rows]),

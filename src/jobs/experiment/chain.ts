@@ -21,7 +21,9 @@ export function chainOf({ start, steps }: Plan, context: JobContext): { links: L
     const key = keyOf(trials.map(({ entry }) => entry.key).sort());
     const outcomes = trials.map((trial) => trial.outcome());
     const unfinished = trials.filter((_, index) => !outcomes[index]);
-    const ranked = outcomes.filter((outcome) => typeof outcome === 'object').sort((a, b) => a.validationLoss - b.validationLoss);
+    const ranked = outcomes
+      .filter((outcome) => typeof outcome === 'object')
+      .sort((a, b) => a.validationLoss - b.validationLoss);
     const winner = unfinished.length === 0 ? ranked.at(0) : undefined;
     // With no winner yet, the stage's own key stands in, so that the later stages can still be listed.
     origin = { key: winner ? trials[outcomes.indexOf(winner)].entry.key : key, request: { from: winner?.adapter } };

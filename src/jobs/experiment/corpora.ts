@@ -31,15 +31,21 @@ export class Corpora {
 
   /** The first pairs, or with a seed a random draw. */
   async pairs(corpus: string, split: Split, count: number | undefined, seed?: number): Promise<Sample> {
-    return this.sample([corpus, split, count, seed], async () => {
-      const records = await this.split(corpus, split);
-      return firstPairs(seed === undefined ? records : new Random(seed).shuffled(records), count ?? Infinity);
-    }, count);
+    return this.sample(
+      [corpus, split, count, seed],
+      async () => {
+        const records = await this.split(corpus, split);
+        return firstPairs(seed === undefined ? records : new Random(seed).shuffled(records), count ?? Infinity);
+      },
+      count,
+    );
   }
 
   /** With all their references. */
   async testRecords(corpus: string): Promise<Sample> {
-    return this.sample([corpus, 'test'], async () => (await this.split(corpus, 'test')).slice(0, this.specFile.spec.testRecords));
+    return this.sample([corpus, 'test'], async () =>
+      (await this.split(corpus, 'test')).slice(0, this.specFile.spec.testRecords),
+    );
   }
 
   private async sample(identity: unknown[], select: () => Promise<PairRecord[]>, wanted = 0): Promise<Sample> {
@@ -69,7 +75,10 @@ export class Corpora {
     const besideSpec = /^\.\.?\//.test(file);
     const path = resolve(besideSpec ? this.specFile.folder : this.root, file);
     if (!besideSpec && !existsSync(path)) {
-      throw new LapaError('missing-file', `${path} does not exist. Name the folder that holds the corpora with --data.`);
+      throw new LapaError(
+        'missing-file',
+        `${path} does not exist. Name the folder that holds the corpora with --data.`,
+      );
     }
     if (!this.files.has(path)) this.files.set(path, (await loadPairs({ path }, this.context)).records);
     return this.files.get(path)!;
@@ -86,5 +95,7 @@ export function firstPairs(records: PairRecord[], count: number): PairRecord[] {
     left -= round.length;
     open = round.filter((index) => taken[index] < records[index].targets.length);
   }
-  return records.flatMap((record, index) => (taken[index] ? { ...record, targets: record.targets.slice(0, taken[index]) } : []));
+  return records.flatMap((record, index) =>
+    taken[index] ? { ...record, targets: record.targets.slice(0, taken[index]) } : [],
+  );
 }

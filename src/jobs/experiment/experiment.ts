@@ -36,7 +36,10 @@ export async function experiment(request: ExperimentRequest, context: JobContext
   if (request.dryRun) return { stages: stagesOf(own, context), failures: [] };
 
   makeIgnoredFolder(experimentsFolder(workspace));
-  const folder = resolve(workspace, request.out ?? join(experimentsFolder(workspace), `${specFile.name}.${spec.scale}`));
+  const folder = resolve(
+    workspace,
+    request.out ?? join(experimentsFolder(workspace), `${specFile.name}.${spec.scale}`),
+  );
   let report = await writeReport(spec, plans, folder, context);
   const failures: string[] = [];
   for (const plan of own) {
@@ -55,13 +58,19 @@ export async function experiment(request: ExperimentRequest, context: JobContext
 function choose(cells: Cell[], spec: Spec, { arms = Object.keys(spec.arms), seed }: ExperimentRequest): Cell[] {
   const unknown = arms.find((arm) => !Object.hasOwn(spec.arms, arm));
   if (unknown !== undefined) {
-    throw new LapaError('usage', `The spec has no arm named ${unknown}. Choose from: ${Object.keys(spec.arms).join(', ')}.`);
+    throw new LapaError(
+      'usage',
+      `The spec has no arm named ${unknown}. Choose from: ${Object.keys(spec.arms).join(', ')}.`,
+    );
   }
   const ofArms = cells.filter(({ arm }) => arms.includes(arm));
   const chosen = ofArms.filter((cell) => cell.seed === (seed ?? cell.seed));
   if (chosen.length > 0) return chosen;
   const seeds = [...new Set(ofArms.map((cell) => cell.seed))].join(', ') || 'none';
-  throw new LapaError('usage', `There is nothing to run. At scale ${spec.scale}, the seeds of ${arms.join(', ')} are: ${seeds}.`);
+  throw new LapaError(
+    'usage',
+    `There is nothing to run. At scale ${spec.scale}, the seeds of ${arms.join(', ')} are: ${seeds}.`,
+  );
 }
 
 function stagesOf(plans: Plan[], context: JobContext): StageSummary[] {

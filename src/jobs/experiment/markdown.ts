@@ -8,15 +8,21 @@ type Cells = Partial<Record<Metric | 'label' | 'seed' | 'gain' | 'rates' | 'time
 const [, ...AFTER_GAIN] = PLOTTED;
 const COLUMNS = ['label', 'seed', 'ibleu', 'gain', ...AFTER_GAIN, 'rates', 'time'] as const;
 const HEADER: Cells = {
-  ...METRIC_NAMES, label: 'Arm', seed: 'Seed', gain: 'iBLEU over copy', rates: 'Learning rates', time: 'Training',
+  ...METRIC_NAMES,
+  label: 'Arm',
+  seed: 'Seed',
+  gain: 'iBLEU over copy',
+  rates: 'Learning rates',
+  time: 'Training',
 };
 
 export function markdownOf(spec: Spec, tables: ExperimentTable[], unfinished: string[]): string {
   const blocks = [
     `# ${asText(spec.title)}`,
     spec.notes && asText(spec.notes),
-    `Backbone ${asText(spec.backbone)}, at scale ${spec.scale}. Scores are of the top beam, with 95% bootstrap intervals ` +
-      'over the test sentences. Learning rates and training time are those of the winning trial of each stage.',
+    `Backbone ${asText(spec.backbone)}, at scale ${spec.scale}. ` +
+      'Scores are of the top beam, with 95% bootstrap intervals over the test sentences. ' +
+      'Learning rates and training time are those of the winning trial of each stage.',
     ...tables.flatMap((table) => sectionOf(table, spec)),
     unfinished.length > 0 && `Not finished: ${unfinished.join(', ')}.`,
   ];
@@ -35,8 +41,9 @@ function sectionOf(table: ExperimentTable, spec: Spec): string[] {
     ];
   });
   const rule = Object.fromEntries(COLUMNS.map((column) => [column, column === 'label' ? '---' : '---:']));
-  const lines = [HEADER, rule, { label: 'copy', ...systemCells(copy) }, ...rows]
-    .map((cells: Cells) => `| ${COLUMNS.map((column) => cells[column] ?? '').join(' | ')} |`);
+  const lines = [HEADER, rule, { label: 'copy', ...systemCells(copy) }, ...rows].map(
+    (cells: Cells) => `| ${COLUMNS.map((column) => cells[column] ?? '').join(' | ')} |`,
+  );
   const cut = lowerCasedWords ? `, lower-cased and cut to ${lowerCasedWords} words` : '';
   return [
     `## ${corpus}`,
@@ -48,15 +55,19 @@ function sectionOf(table: ExperimentTable, spec: Spec): string[] {
 }
 
 function measuredCells(row: ExperimentRow): Cells {
-  const rates = row.stages.map(({ learningRate, innerLearningRate }) =>
-    learningRate.toExponential() + (innerLearningRate ? ` (inner ${innerLearningRate.toExponential()})` : ''));
+  const rates = row.stages.map(
+    ({ learningRate, innerLearningRate }) =>
+      learningRate.toExponential() + (innerLearningRate ? ` (inner ${innerLearningRate.toExponential()})` : ''),
+  );
   return {
     label: labelOf(row),
     seed: String(row.seed),
     ...systemCells(row),
     gain: gainOver('copy', row),
     rates: rates.join(', '),
-    time: row.stages.map(({ seconds }) => (seconds < 90 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`)).join(' + '),
+    time: row.stages
+      .map(({ seconds }) => (seconds < 90 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`))
+      .join(' + '),
   };
 }
 
@@ -87,7 +98,11 @@ function gainOver(name: string, { ibleuGains }: ExperimentRow): string {
   return withInterval(gain, interval, signed);
 }
 
-function withInterval(value: number, [low, high]: Interval, show = (score: number): string => score.toFixed(1)): string {
+function withInterval(
+  value: number,
+  [low, high]: Interval,
+  show = (score: number): string => score.toFixed(1),
+): string {
   return `${show(value)} (${show(low)} to ${show(high)})`;
 }
 

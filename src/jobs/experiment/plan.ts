@@ -42,10 +42,13 @@ export interface Plan extends Cell {
 
 export function cellsOf(spec: Spec): Cell[] {
   return Object.entries(spec.arms).flatMap(([arm, { sizes = [undefined], seeds = spec.seeds }]) =>
-    sizes.flatMap((size) => seeds.map((seed) => {
-      const name = [arm, ...(size === undefined ? [] : [`size${size}`]), `seed${seed}`].join('.');
-      return { name, arm, size, seed };
-    })));
+    sizes.flatMap((size) =>
+      seeds.map((seed) => {
+        const name = [arm, ...(size === undefined ? [] : [`size${size}`]), `seed${seed}`].join('.');
+        return { name, arm, size, seed };
+      }),
+    ),
+  );
 }
 
 export async function planOf(cell: Cell, spec: Spec, corpora: Corpora, context: JobContext): Promise<Plan> {
@@ -95,5 +98,8 @@ async function startOf({ start, trains }: Arm, spec: Spec, context: JobContext):
   const shape = trains === 'backbone' ? { trains } : { width, perLayer };
   const folder = resolve(context.workspace, backbone);
   const model = existsSync(join(folder, 'config.json')) ? fingerprint(folder) : backbone;
-  return { key: keyOf([model, shape, paperEncoding, precision]), request: { from: 'none', backbone, ...shape, paperEncoding } };
+  return {
+    key: keyOf([model, shape, paperEncoding, precision]),
+    request: { from: 'none', backbone, ...shape, paperEncoding },
+  };
 }

@@ -29,16 +29,22 @@ interface Drawing {
 }
 
 export function plotOf(spec: Spec, tables: ExperimentTable[]): string {
-  const key = 'Dots: mean of seeds. Bars: span of their 95% intervals (of their values, for loss). ' +
+  const key =
+    'Dots: mean of seeds. Bars: span of their 95% intervals (of their values, for loss). ' +
     (Object.values(spec.arms).some(({ paper }) => paper) ? 'Rings: the paper.' : '');
-  const marks = [text(16, 26, spec.title, { 'font-size': 15, 'font-weight': 'bold' }), text(16, 46, key, { 'font-size': 11 })];
+  const marks = [
+    text(16, 26, spec.title, { 'font-size': 15, 'font-weight': 'bold' }),
+    text(16, 46, key, { 'font-size': 11 }),
+  ];
   let top = 80;
   for (const table of tables) {
     const draw = table.rows.every(({ size }) => size !== undefined) ? curves : dots;
     const heights = spec.plot.map((metric, column) => {
       const drawing = draw(panelOf(table, metric, spec));
       const title = text(16, 0, `${METRIC_NAMES[metric]} on ${table.corpus}`, { 'font-weight': 'bold' });
-      marks.push(element('g', { transform: `translate(${column * PANEL_WIDTH} ${top})` }, [title, ...drawing.marks].join('\n')));
+      marks.push(
+        element('g', { transform: `translate(${column * PANEL_WIDTH} ${top})` }, [title, ...drawing.marks].join('\n')),
+      );
       return drawing.height;
     });
     top += Math.max(...heights) + LINE;
@@ -53,7 +59,13 @@ function panelOf(table: ExperimentTable, metric: Metric, { arms }: Spec): Panel 
   const points = pointsOf(table).map((seeds): Point => {
     const bounds = seeds.flatMap((row) => (metric === 'loss' ? row.loss : row.intervals[metric]));
     const paper: Partial<Record<Metric, number>> = arms[seeds[0].arm].paper ?? {};
-    return { row: seeds[0], mean: meanOf(seeds, metric), low: Math.min(...bounds), high: Math.max(...bounds), paper: paper[metric] };
+    return {
+      row: seeds[0],
+      mean: meanOf(seeds, metric),
+      low: Math.min(...bounds),
+      high: Math.max(...bounds),
+      paper: paper[metric],
+    };
   });
   const copy = metric === 'loss' ? undefined : table.copy[metric];
   const values = [copy, ...points.flatMap(({ mean, low, high, paper }) => [mean, low, high, paper])];
@@ -64,7 +76,9 @@ function panelOf(table: ExperimentTable, metric: Metric, { arms }: Spec): Panel 
 export function ticksOver(values: number[]): number[] {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const rough = (most - least || 1) / 6;
-  const step = [1, 2, 5, 10].map((factor) => factor * 10 ** Math.floor(Math.log10(rough))).find((size) => size >= rough)!;
+  const step = [1, 2, 5, 10]
+    .map((factor) => factor * 10 ** Math.floor(Math.log10(rough)))
+    .find((size) => size >= rough)!;
   const first = Math.floor(least / step);
   const count = Math.max(1, Math.ceil(most / step) - first);
   return Array.from({ length: count + 1 }, (_, index) => Number(((first + index) * step).toPrecision(12)));
@@ -79,8 +93,12 @@ function dots({ points, copy, ticks }: Panel): Drawing {
   const bottom = LINE * (points.length + 1);
   const x = along(ticks, left, PANEL_WIDTH - 30);
   const centered = { 'text-anchor': 'middle' };
-  const marks = ticks.flatMap((tick) => [line(x(tick), LINE, x(tick), bottom, GRID), text(x(tick), bottom + 16, tick, centered)]);
-  if (copy !== undefined) marks.push(line(x(copy), LINE, x(copy), bottom, INK, DASHED), text(x(copy), LINE - 5, 'copy', centered));
+  const marks = ticks.flatMap((tick) => [
+    line(x(tick), LINE, x(tick), bottom, GRID),
+    text(x(tick), bottom + 16, tick, centered),
+  ]);
+  if (copy !== undefined)
+    marks.push(line(x(copy), LINE, x(copy), bottom, INK, DASHED), text(x(copy), LINE - 5, 'copy', centered));
   points.forEach(({ row, mean, low, high, paper }, index) => {
     const y = LINE * (index + 1.5);
     marks.push(text(left - 12, y + 4, labelOf(row), { 'text-anchor': 'end' }));
@@ -99,7 +117,10 @@ function curves({ points, copy, ticks }: Panel): Drawing {
   // Sizes grow by factors and may start at zero, so they are spaced evenly.
   const x = (size: number): number => left + ((right - left) * (sizes.indexOf(size) + 0.5)) / sizes.length;
   const marks = [
-    ...ticks.flatMap((tick) => [line(left, y(tick), right, y(tick), GRID), text(left - 8, y(tick) + 4, tick, { 'text-anchor': 'end' })]),
+    ...ticks.flatMap((tick) => [
+      line(left, y(tick), right, y(tick), GRID),
+      text(left - 8, y(tick) + 4, tick, { 'text-anchor': 'end' }),
+    ]),
     ...sizes.map((size) => text(x(size), bottom + 18, size.toLocaleString('en'), { 'text-anchor': 'middle' })),
     text((left + right) / 2, bottom + 36, 'Pairs', { 'text-anchor': 'middle' }),
   ];
@@ -107,16 +128,22 @@ function curves({ points, copy, ticks }: Panel): Drawing {
     const level = LINE * (place + 1);
     return [line(right + 12, level, right + 32, level, color, style), text(right + 38, level + 4, name)];
   };
-  if (copy !== undefined) marks.push(line(left, y(copy), right, y(copy), INK, DASHED), ...legend(arms.length, 'copy', INK, DASHED));
+  if (copy !== undefined)
+    marks.push(line(left, y(copy), right, y(copy), INK, DASHED), ...legend(arms.length, 'copy', INK, DASHED));
   arms.forEach((own, index) => {
     const color = COLORS[index % COLORS.length];
     // Side by side, so that one arm's bar does not hide another's.
     const at = ({ row }: Point): number => x(row.size!) + 5 * (index - (arms.length - 1) / 2);
-    own.sort((a, b) => at(a) - at(b)).forEach((point, place) => {
-      const before = own[place - 1];
-      if (before) marks.push(line(at(before), y(before.mean), at(point), y(point.mean), color));
-      marks.push(line(at(point), y(point.low), at(point), y(point.high), color), dot(at(point), y(point.mean), { fill: color }));
-    });
+    own
+      .sort((a, b) => at(a) - at(b))
+      .forEach((point, place) => {
+        const before = own[place - 1];
+        if (before) marks.push(line(at(before), y(before.mean), at(point), y(point.mean), color));
+        marks.push(
+          line(at(point), y(point.low), at(point), y(point.high), color),
+          dot(at(point), y(point.mean), { fill: color }),
+        );
+      });
     marks.push(...legend(index, own[0].row.arm, color));
   });
   return { marks, height: Math.max(bottom + 36, LINE * (arms.length + 1)) + LINE };
@@ -137,6 +164,8 @@ function text(x: number, y: number, content: string | number, style: Attributes 
 }
 
 function element(name: string, attributes: Attributes, content = ''): string {
-  const written = Object.entries(attributes).map(([key, value]) => ` ${key}="${typeof value === 'number' ? +value.toFixed(1) : value}"`);
+  const written = Object.entries(attributes).map(
+    ([key, value]) => ` ${key}="${typeof value === 'number' ? +value.toFixed(1) : value}"`,
+  );
   return `<${name}${written.join('')}>${content}</${name}>`;
 }

@@ -6,9 +6,9 @@ export const SPEC_FORMAT = 1;
 export const PLOTTED = ['ibleu', 'bleu2', 'bleu4', 'selfBleu', 'rouge1', 'rouge2', 'copyRate', 'loss'] as const;
 
 /** Names become parts of file names, table cells and labels, and need escaping in none. */
-const name = z.string().check(
-  z.regex(/^[a-z\d][a-z\d-]{0,39}$/, 'a name has up to 40 lower-case letters, digits and hyphens'),
-);
+const name = z
+  .string()
+  .check(z.regex(/^[a-z\d][a-z\d-]{0,39}$/, 'a name has up to 40 lower-case letters, digits and hyphens'));
 const whole = (least: number, most = 1e9): z.ZodMiniInt => z.int().check(z.minimum(least), z.maximum(most));
 const distinct = <T extends z.ZodMiniType>(item: T): z.ZodMiniArray<T> =>
   z.array(item).check(z.refine((items) => new Set(items).size === items.length, 'a value is listed twice'));
@@ -32,26 +32,32 @@ const anyStage = {
   learningRates: rates,
 };
 
-const stageSchema = z.discriminatedUnion('method', [
-  z.strictObject({
-    method: z.literal('fine-tune'),
-    ...anyStage,
-    epochs: z.optional(whole(1, 100_000)),
-    batchSize: z.optional(whole(1, 4096)),
-  }),
-  z.strictObject({
-    method: z.literal('meta-train'),
-    ...anyStage,
-    steps: whole(1, 10_000_000),
-    order: z.literal([1, 2]),
-    tasks: whole(1, 256),
-    shots: whole(1, 1024),
-    innerSteps: whole(1, 32),
-    innerOptimizer: z.enum(['sgd', 'adamw']),
-    innerLearningRates: rates,
-    taskForm: z.enum(['domain', 'random']),
-  }).check(z.refine((stage) => stage.order === 1 || stage.innerOptimizer === 'sgd', 'second order needs sgd')),
-], 'expected fine-tune or meta-train');
+const stageSchema = z.discriminatedUnion(
+  'method',
+  [
+    z.strictObject({
+      method: z.literal('fine-tune'),
+      ...anyStage,
+      epochs: z.optional(whole(1, 100_000)),
+      batchSize: z.optional(whole(1, 4096)),
+    }),
+    z
+      .strictObject({
+        method: z.literal('meta-train'),
+        ...anyStage,
+        steps: whole(1, 10_000_000),
+        order: z.literal([1, 2]),
+        tasks: whole(1, 256),
+        shots: whole(1, 1024),
+        innerSteps: whole(1, 32),
+        innerOptimizer: z.enum(['sgd', 'adamw']),
+        innerLearningRates: rates,
+        taskForm: z.enum(['domain', 'random']),
+      })
+      .check(z.refine((stage) => stage.order === 1 || stage.innerOptimizer === 'sgd', 'second order needs sgd')),
+  ],
+  'expected fine-tune or meta-train',
+);
 
 const armSchema = z.strictObject({
   start: z._default(z.string(), 'none'),
@@ -111,7 +117,8 @@ export function problemsOf({ corpora, stages, arms }: Spec): string[] {
     const field = `arms.${key}`;
     demand(key !== 'copy', field, 'that is the name of the baseline');
     demandSplit(`${field}.test`, arm.test, 'test');
-    for (const stage of arm.stages) demand(Object.hasOwn(stages, stage), `${field}.stages`, `there is no stage named ${stage}`);
+    for (const stage of arm.stages)
+      demand(Object.hasOwn(stages, stage), `${field}.stages`, `there is no stage named ${stage}`);
     demand(!arm.sizes || arm.stages.length > 0, `${field}.sizes`, 'sizes need a stage');
     demand(!arm.sizes || !arm.paper, `${field}.paper`, 'one figure cannot stand for several sizes');
     demand(!arm.trains || arm.start === 'none', `${field}.trains`, `the start, ${arm.start}, decides what is trained`);

@@ -30,7 +30,10 @@ export function readSpec(nameOrPath: string, where: Where, chosenScale?: Scale):
   if (!SCALES.includes(scale as Scale)) throw invalid(`scale: expected ${SCALES.join(' or ')}`);
   const [below, above] = [base, own].map((fields) => atScale(fields, scale as Scale) as Fields);
   const { defaults = {}, ...fields } = merged(below, above);
-  if (!isFields(defaults) || Object.entries(defaults).some(([method, own]) => !METHODS.includes(method) || !isFields(own))) {
+  if (
+    !isFields(defaults) ||
+    Object.entries(defaults).some(([method, own]) => !METHODS.includes(method) || !isFields(own))
+  ) {
     throw invalid(`defaults: expected fields under ${METHODS.join(' or ')}`);
   }
   if (isFields(fields.stages)) fields.stages = mapValues(fields.stages, (stage) => withDefaults(stage, defaults));
@@ -51,8 +54,13 @@ function locate(nameOrPath: string, { workspace, resources }: Where, folder = wo
   const shipped = join(resources, 'experiments');
   const path = join(shipped, `${nameOrPath}.json`);
   if (existsSync(path)) return path;
-  const names = namesIn(shipped).map((file) => basename(file, '.json')).filter((name) => name !== 'common');
-  throw new LapaError('missing-file', `There is no spec named ${nameOrPath}. Give a path, or one of: ${names.join(', ')}.`);
+  const names = namesIn(shipped)
+    .map((file) => basename(file, '.json'))
+    .filter((name) => name !== 'common');
+  throw new LapaError(
+    'missing-file',
+    `There is no spec named ${nameOrPath}. Give a path, or one of: ${names.join(', ')}.`,
+  );
 }
 
 function readFields(path: string): Fields {
@@ -77,10 +85,13 @@ function atScale(value: unknown, scale: Scale): unknown {
 }
 
 function merged(below: Fields, above: Fields): Fields {
-  return { ...below, ...mapValues(above, (value, key) => {
-    const under = below[key];
-    return isFields(value) && isFields(under) ? merged(under, value) : value;
-  }) };
+  return {
+    ...below,
+    ...mapValues(above, (value, key) => {
+      const under = below[key];
+      return isFields(value) && isFields(under) ? merged(under, value) : value;
+    }),
+  };
 }
 
 function withDefaults(stage: unknown, defaults: Fields): unknown {

@@ -27,8 +27,13 @@ export function experimentsFolder(workspace: string): string {
 /** The order of an object's fields does not count. */
 export function keyOf(content: unknown): string {
   const sorted = (_: string, value: unknown): unknown =>
-    value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
-  return createHash('sha256').update(JSON.stringify([STORE_FORMAT, content], sorted)).digest('hex').slice(0, 16);
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  return createHash('sha256')
+    .update(JSON.stringify([STORE_FORMAT, content], sorted))
+    .digest('hex')
+    .slice(0, 16);
 }
 
 export class Entry<Content extends { format: number }> {

@@ -25,7 +25,11 @@ export async function finishTest(plan: Plan, origin: Origin, context: JobContext
   });
 }
 
-async function measure({ name, test: { records } }: Plan, origin: Origin, context: JobContext): Promise<Omit<Tested, 'format'>> {
+async function measure(
+  { name, test: { records } }: Plan,
+  origin: Origin,
+  context: JobContext,
+): Promise<Omit<Tested, 'format'>> {
   const { emit, signal } = context;
   const stage = `Testing ${name}`;
   emit({ type: 'progress', stage });
@@ -38,7 +42,12 @@ async function measure({ name, test: { records } }: Plan, origin: Origin, contex
 
   const encoder = new Encoder(backbone.tokenizer, encoding);
   const examples = toPairs(records).map((pair) => encoder.example(pair));
-  const loss = await objective.loss(layout.join((key) => weights.get(key)!.data), examples).finally(() => objective.release());
+  const loss = await objective
+    .loss(
+      layout.join((key) => weights.get(key)!.data),
+      examples,
+    )
+    .finally(() => objective.release());
 
   const paraphraser = new Paraphraser(await loadGenerator(backbone, shape, context), weights, encoding);
   const sources = records.map(({ source }) => source);

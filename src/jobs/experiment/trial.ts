@@ -55,7 +55,11 @@ export class Trial {
 
   /** Undefined until the trial has ended. */
   outcome(): Outcome | 'diverged' | undefined {
-    const { adapter, step: { name }, settings: { learningRate, innerLearningRate } } = this;
+    const {
+      adapter,
+      step: { name },
+      settings: { learningRate, innerLearningRate },
+    } = this;
     const { seconds = 0, diverged } = this.entry.read() ?? {};
     if (!existsSync(adapter)) return diverged ? 'diverged' : undefined;
     const validationLoss = readAdapterMetadata(adapter).scores.loss;
@@ -104,7 +108,12 @@ export class Trial {
   }
 
   private async train(context: JobContext): Promise<TrainingResult> {
-    const { step: { name, seed, stage, train, valid }, entry, origin, settings } = this;
+    const {
+      step: { name, seed, stage, train, valid },
+      entry,
+      origin,
+      settings,
+    } = this;
     const file = await this.saved('train', train);
     const request: TrainingRequest = {
       ...origin.request,
@@ -114,8 +123,9 @@ export class Trial {
       valid: valid && (await this.saved('valid', valid)),
       seed,
     };
-    const begun = listRuns(context.workspace)
-      .find((run) => run.name.endsWith(entry.key) && run.status !== 'finished' && run.status !== 'unreadable');
+    const begun = listRuns(context.workspace).find(
+      (run) => run.name.endsWith(entry.key) && run.status !== 'finished' && run.status !== 'unreadable',
+    );
     if (begun) return resume({ id: begun.id }, context);
     return stage.method === 'fine-tune'
       ? fineTune({ ...request, file, assess: false }, context)

@@ -52,8 +52,11 @@ export async function exportModel(request: ExportRequest, context: JobContext): 
 function refuseForeignFolder(folder: string): void {
   if (namesIn(folder).every((name) => name.startsWith('.'))) return;
   const path = join(folder, 'config.json');
-  const config = existsSync(path) ? (parseJson(readFileSync(path, 'utf8')) as { lapa_export?: number } | null) : undefined;
-  if (!config?.lapa_export) throw new LapaError('usage', `${folder} holds other files. Export to a new or empty folder.`);
+  const config = existsSync(path)
+    ? (parseJson(readFileSync(path, 'utf8')) as { lapa_export?: number } | null)
+    : undefined;
+  if (!config?.lapa_export)
+    throw new LapaError('usage', `${folder} holds other files. Export to a new or empty folder.`);
 }
 
 function modelOf({ name, architecture, weights: { file } }: Backbone, adapter: FoundAdapter): Omit<Model, 'quantized'> {
@@ -62,16 +65,36 @@ function modelOf({ name, architecture, weights: { file } }: Backbone, adapter: F
   const parameters = new Parameters(file, shape);
   const nodes = inOrder([summedLoss(architecture, parameters)]);
   parameters.requireFit(trained, adapter.name);
-  const frozenSizes = new Map(nodes.flatMap((node) => (node.op === 'frozen' ? [[node.attributes.name, sizeOf(node.shape as number[])]] : [])));
-  const bytes = 4 * [...frozenSizes.values(), ...[...trained.values()].map(({ data }) => data.length)].reduce((sum, size) => sum + size);
+  const frozenSizes = new Map(
+    nodes.flatMap((node) => (node.op === 'frozen' ? [[node.attributes.name, sizeOf(node.shape as number[])]] : [])),
+  );
+  const bytes =
+    4 *
+    [...frozenSizes.values(), ...[...trained.values()].map(({ data }) => data.length)].reduce(
+      (sum, size) => sum + size,
+    );
   if (bytes > MAX_BYTES) {
-    throw new LapaError('limit', `${name} is ${formatBytes(bytes)} in float32, and an export can be at most ${formatBytes(MAX_BYTES)}.`);
+    throw new LapaError(
+      'limit',
+      `${name} is ${formatBytes(bytes)} in float32, and an export can be at most ${formatBytes(MAX_BYTES)}.`,
+    );
   }
 
   const width = fixedDim(architecture.encode(parameters, sideInputs('source', architecture.heads)), 1);
-  if (shape.trains === 'adapter') return { architecture, parameters, width, trained, frozen: (weight) => file.read(weight) };
+  if (shape.trains === 'adapter')
+    return { architecture, parameters, width, trained, frozen: (weight) => file.read(weight) };
   // A trained backbone is a checkpoint of its own, so its matrices are frozen and can be quantized like any other's.
-  const entries: SafetensorsFile['entries'] = new Map([...trained].map(([weight, { shape, data }]) =>
-    [weight, { dtype: 'F32', shape, offset: 0, bytes: data.byteLength }]));
-  return { architecture, parameters: new Parameters({ ...file, entries }), width, trained, frozen: (weight) => trained.get(weight)! };
+  const entries: SafetensorsFile['entries'] = new Map(
+    [...trained].map(([weight, { shape, data }]) => [
+      weight,
+      { dtype: 'F32', shape, offset: 0, bytes: data.byteLength },
+    ]),
+  );
+  return {
+    architecture,
+    parameters: new Parameters({ ...file, entries }),
+    width,
+    trained,
+    frozen: (weight) => trained.get(weight)!,
+  };
 }

@@ -4,7 +4,7 @@ import { ELEMENT_TYPES, type OnnxWriter } from '../../engines/onnx/writer';
 import type { Tensor } from '../../graph/tensor';
 import { MAX_DISTANCE, type Side } from '../../models/packing';
 
-const HIDDEN = -1e9;
+export const HIDDEN = -1e9;
 
 /** The names of ONNX values that each hold one size. */
 export interface Batch {
@@ -32,7 +32,11 @@ export class PaddedInputs {
   /** A size of zero means zero. */
   reshaped(value: string, ...sizes: (string | number)[]): string {
     const { writer } = this;
-    const shape = writer.node('Concat', sizes.map((size) => (typeof size === 'number' ? writer.integers([size]) : size)), { axis: 0 });
+    const shape = writer.node(
+      'Concat',
+      sizes.map((size) => (typeof size === 'number' ? writer.integers([size]) : size)),
+      { axis: 0 },
+    );
     return writer.node('Reshape', [value, shape], { allowzero: 1 });
   }
 
@@ -45,7 +49,9 @@ export class PaddedInputs {
   paddingMask(attentionMask: string): string {
     const { writer } = this;
     const seen = writer.node('Cast', [attentionMask], { to: ELEMENT_TYPES.float32 });
-    return this.hiding(writer.node('Unsqueeze', [writer.node('Sub', [writer.scalar(1), seen]), writer.integers([1, 2])]));
+    return this.hiding(
+      writer.node('Unsqueeze', [writer.node('Sub', [writer.scalar(1), seen]), writer.integers([1, 2])]),
+    );
   }
 
   grid({ grid }: Side, batch: Batch): void {
@@ -70,15 +76,21 @@ export class PaddedInputs {
     const forEachSentence = (value: string, ...sizes: string[]): string =>
       writer.node('Expand', [value, writer.node('Concat', [batch.sentences, batch.length, ...sizes], { axis: 0 })]);
     const distances = (): string => {
-      const difference = writer.node('Sub', [this.range(keys), writer.node('Unsqueeze', [positions, writer.integers([1])])]);
+      const difference = writer.node('Sub', [
+        this.range(keys),
+        writer.node('Unsqueeze', [positions, writer.integers([1])]),
+      ]);
       return writer.node('Cast', [difference], { to: ELEMENT_TYPES.float32 });
     };
-    const clipped = (least: number, most: number): string => writer.node('Clip', [distances(), writer.scalar(least), writer.scalar(most)]);
+    const clipped = (least: number, most: number): string =>
+      writer.node('Clip', [distances(), writer.scalar(least), writer.scalar(most)]);
 
     this.grid(side, batch);
     substitutes.set(side.ids, () => this.reshaped(ids, -1));
     substitutes.set(side.positions, () => this.reshaped(forEachSentence(positions), -1));
-    substitutes.set(side.mask, () => ('past' in visible ? this.hiding(clipped(0, 1)) : this.paddingMask(visible.attentionMask)));
+    substitutes.set(side.mask, () =>
+      'past' in visible ? this.hiding(clipped(0, 1)) : this.paddingMask(visible.attentionMask),
+    );
     substitutes.set(side.distances, () => {
       const shifted = writer.node('Add', [clipped(-MAX_DISTANCE, MAX_DISTANCE), writer.scalar(MAX_DISTANCE)]);
       return forEachSentence(writer.node('Cast', [shifted], { to: ELEMENT_TYPES.int32 }), keys);
@@ -96,6 +108,9 @@ export class PaddedInputs {
 
   private range(end: string, start = this.writer.integers([0])): string {
     const { writer } = this;
-    return writer.node('Range', [start, end, writer.integers([1])].map((size) => writer.node('Squeeze', [size])));
+    return writer.node(
+      'Range',
+      [start, end, writer.integers([1])].map((size) => writer.node('Squeeze', [size])),
+    );
   }
 }

@@ -1,4 +1,4 @@
-// Lowers a graph to standard operators of one old opset, with its weights inside, so that any runtime on the web loads it.
+// Lowers a graph to standard operators of one old opset, with its weights inside, for any runtime on the web.
 import { lower, type Lowering } from '../../engines/onnx/lowering';
 import { ELEMENT_TYPES, type OnnxWriter } from '../../engines/onnx/writer';
 import { quantizeColumns } from '../../engines/quantize';
@@ -55,7 +55,9 @@ function inInt8(node: Tensor, { writer, name }: Lowering, contents: Contents): s
   const toFloat = (value: string): string => writer.node('Cast', [value], { to: ELEMENT_TYPES.float32 });
   if (node.op === 'gather' && a.op === 'frozen' && b.shape.length === 1) {
     // The table is stored transposed, as the product for the logits needs it.
-    const [columns, scales] = int8Matrix(a, writer, contents).map((part) => writer.node('Gather', [part, name(b)], { axis: -1 }));
+    const [columns, scales] = int8Matrix(a, writer, contents).map((part) =>
+      writer.node('Gather', [part, name(b)], { axis: -1 }),
+    );
     return writer.node('Transpose', [writer.node('Mul', [toFloat(columns), scales])]);
   }
   if (node.op !== 'matmul' || b.op !== 'frozen' || !node.attributes.transposeB) return undefined;
@@ -66,9 +68,13 @@ function inInt8(node: Tensor, { writer, name }: Lowering, contents: Contents): s
     return writer.node('Div', [writer.node('Add', [peaks, writer.scalar(1e-30)]), writer.scalar(127)]);
   });
   const rows = writer.once(`rows ${name(a)}`, () =>
-    writer.node('QuantizeLinear', [writer.node('Div', [name(a), steps]), writer.scalar(1), zero]));
+    writer.node('QuantizeLinear', [writer.node('Div', [name(a), steps]), writer.scalar(1), zero]),
+  );
   const [values, scales] = int8Matrix(b, writer, contents);
-  return writer.node('Mul', [writer.node('Mul', [toFloat(writer.node('MatMulInteger', [rows, values, zero])), scales]), steps]);
+  return writer.node('Mul', [
+    writer.node('Mul', [toFloat(writer.node('MatMulInteger', [rows, values, zero])), scales]),
+    steps,
+  ]);
 }
 
 function int8Matrix({ attributes: { name }, shape }: Node<'frozen'>, writer: OnnxWriter, contents: Contents): string[] {

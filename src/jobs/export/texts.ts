@@ -5,12 +5,21 @@ import type { Architecture } from '../../models/architecture';
 import { STRENGTHS } from '../../protocol/rewriting';
 import type { FoundAdapter } from '../../workspace/adapters';
 
-export const EXPORT_FORMAT = 1;
+const EXPORT_FORMAT = 1;
 
 /** Checkpoints carry defaults for summarising and translating, which Transformers.js would apply to a paraphrase. */
 const NOT_FOR_PARAPHRASING = new Set([
-  'task_specific_params', 'prefix', 'num_beams', 'early_stopping', 'length_penalty', 'no_repeat_ngram_size', 'min_length',
-  'max_length', 'forced_eos_token_id', 'forced_bos_token_id', '_name_or_path',
+  'task_specific_params',
+  'prefix',
+  'num_beams',
+  'early_stopping',
+  'length_penalty',
+  'no_repeat_ngram_size',
+  'min_length',
+  'max_length',
+  'forced_eos_token_id',
+  'forced_bos_token_id',
+  '_name_or_path',
 ]);
 const MAX_NEW_TOKENS = 256;
 
@@ -18,9 +27,14 @@ export function promptOf({ metadata: { encoding, style } }: FoundAdapter): strin
   return encoding.prompt.replace('{strength}', style.strength);
 }
 
-export function textFiles(adapter: FoundAdapter, modelFolder: string, architecture: Architecture): Record<string, string> {
-  const [config, tokenizer] = ['config.json', 'tokenizer.json']
-    .map((name) => JSON.parse(readFileSync(join(modelFolder, name), 'utf8')) as Record<string, unknown>);
+export function textFiles(
+  adapter: FoundAdapter,
+  modelFolder: string,
+  architecture: Architecture,
+): Record<string, string> {
+  const [config, tokenizer] = ['config.json', 'tokenizer.json'].map(
+    (name) => JSON.parse(readFileSync(join(modelFolder, name), 'utf8')) as Record<string, unknown>,
+  );
   const specials = tokenizer.added_tokens as { id: number; content: string }[];
   const spelling = (wanted: unknown): string | undefined => specials.find(({ id }) => id === wanted)?.content;
   const { startToken, forcedToken, endToken, maxTokens, heads, decoderLayers } = architecture;
@@ -62,16 +76,21 @@ function readme(adapter: FoundAdapter): string {
   const { backbone, encoding, style } = adapter.metadata;
   const quoted = (text: string): string => `\`${JSON.stringify(text).replaceAll('`', '\\u0060')}\``;
   const prompt = promptOf(adapter);
+  // A folder's path is nobody else's business, and this file may be published.
+  const model = isAbsolute(backbone.name) ? basename(backbone.name) : backbone.name;
   const input = [
-    prompt ? `Give it one sentence at a time, after the prompt ${quoted(prompt)}.` : 'Give it one sentence at a time, with no prompt.',
+    prompt
+      ? `Give it one sentence at a time, after the prompt ${quoted(prompt)}.`
+      : 'Give it one sentence at a time, with no prompt.',
     encoding.prompt.includes('{strength}') &&
       `The strength, here ${style.strength} as in its own pairs, can be any of ${STRENGTHS.join(', ')}.`,
-    encoding.lowerCasedWords && `Lower-case the sentence and cut it to ${encoding.lowerCasedWords} words, as in its training.`,
+    encoding.lowerCasedWords &&
+      `Lower-case the sentence and cut it to ${encoding.lowerCasedWords} words, as in its training.`,
     encoding.markers && 'Replace code, links and placeholders with X1, X2 and so on, and put them back afterwards.',
   ];
   return `# A paraphrasing model for Transformers.js
 
-The LAPA adapter ${quoted(adapter.name)} on ${quoted(isAbsolute(backbone.name) ? basename(backbone.name) : backbone.name)}.
+The LAPA adapter ${quoted(adapter.name)} on ${quoted(model)}.
 The backbone's weights are inside, so its license applies.
 
 ${input.filter(Boolean).join('\n')}
@@ -86,7 +105,8 @@ const paraphrase = await pipeline('text2text-generation', 'NAME-OF-THIS-FOLDER')
 const [{ generated_text }] = await paraphrase(${JSON.stringify(`${prompt}you can make use of the cache.`)});
 \`\`\`
 
-The files in \`onnx\` that end in \`_quantized\` are in int8, and the others in float32. Serve only the pair that you use.
+The files in \`onnx\` that end in \`_quantized\` are in int8, and the others in float32.
+Serve only the pair that you use.
 This is the bare model: LAPA's beam search and its checks of meaning are not part of it.
 `;
 }

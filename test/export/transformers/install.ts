@@ -12,7 +12,8 @@ export function installTransformers() {
   const installed = join(folder, 'node_modules', 'installed-lock.json');
   if (!existsSync(installed) || !readFileSync(installed).equals(readFileSync(lock))) {
     mkdirSync(folder, { recursive: true });
-    for (const name of ['package.json', 'package-lock.json']) copyFileSync(join(import.meta.dirname, name), join(folder, name));
+    for (const name of ['package.json', 'package-lock.json'])
+      copyFileSync(join(import.meta.dirname, name), join(folder, name));
     execSync('npm ci --ignore-scripts --no-audit --no-fund', { cwd: folder, stdio: 'inherit' });
     copyFileSync(lock, installed);
   }
