@@ -16,7 +16,7 @@ function written(name: string, pairs: Pair[]): string {
 /** `flags` go to the CLI, such as `--threads 1`. */
 export async function main(flags: string[]): Promise<void> {
   mkdirSync(WORKSPACE, { recursive: true });
-  const train = written('general', await generalPairs('train', 13_000));
+  const train = written('general', await generalPairs('train', 9000));
   const valid = written('general-valid', await generalPairs('valid', 120));
   execFileSync(process.execPath, [
     resolve('dist', 'cli.js'), 'fine-tune', train, '--valid', valid, '--name', 'general', '--from', 'none',

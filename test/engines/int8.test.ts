@@ -43,3 +43,15 @@ describe.each([false, true])('an int8 product, transposed: %s', (transposed) => 
     expect(2 * 255 * Math.max(...Array.from(values, Math.abs))).toBeLessThanOrEqual(32767);
   });
 });
+
+it("keeps the long tail of the logits' gradient", async () => {
+  const words = 20_000;
+  const path = join(folder, 'head.safetensors');
+  await writeSafetensors(path, new Map([['w', { shape: [words, 4], data: new Float32Array(4 * words).fill(1) }]]));
+  const y = matmul(input('x', [1, words]), frozen('w', [words, 4]));
+  const weights = { file: openSafetensors(path), preparedFolder: `${path}.prepared` };
+  const program = await (await cpuEngine('int8')).compile({ y }, { weights });
+  // The right word has half the probability, and the rest is spread thin.
+  const data = new Float32Array(words).fill(0.5 / (words - 1)).fill(-0.5, 0, 1);
+  expect((await program.run({ x: { shape: [1, words], data } })).y.data[0]).toBeCloseTo(0, 3);
+});

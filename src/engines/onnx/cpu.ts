@@ -1,6 +1,12 @@
-import type { Node, Tensor } from '../../graph/tensor';
+import { fixedDim, type Node, type Tensor } from '../../graph/tensor';
 import type { Lowering } from './lowering';
 import type { ExternalWeights } from './weights';
+
+/**
+ * Only the gradient of the logits has longer rows. It is a few large values and a long tail of tiny ones, which int8
+ * would round to zero; training then never lowers the unlikely words, and they creep into the output.
+ */
+const LONGEST_INT8_ROW = 16_384;
 
 /** The CPU's own forms of some nodes. With `int8`, products with frozen matrices use it. */
 export function fasterOnCpu(node: Tensor, lowering: Lowering, int8?: ExternalWeights): string | undefined {
@@ -11,7 +17,8 @@ export function fasterOnCpu(node: Tensor, lowering: Lowering, int8?: ExternalWei
   if (node.shape.length > 2) {
     return writer.node('com.microsoft.FusedMatMul', [name(a), name(b)], { transA: +transposeA, transB: +transposeB });
   }
-  return int8 && b.op === 'frozen' && !transposeA ? int8Product(a, b, transposeB, lowering, int8) : undefined;
+  if (!int8 || b.op !== 'frozen' || transposeA || fixedDim(a, 1) > LONGEST_INT8_ROW) return undefined;
+  return int8Product(a, b, transposeB, lowering, int8);
 }
 
 /** Each row gets a scale of its own, or a sentence's result would depend on the others in its batch. */
