@@ -16,6 +16,7 @@ export class Reporter {
   show(event: JobEvent): void {
     switch (event.type) {
       case 'log':
+        if (event.level === 'detail') return;
         return this.say(`${event.level === 'warning' ? 'warning: ' : ''}${oneLine(event.message)}`);
       case 'progress': {
         const { stage, done, total, unit } = event;

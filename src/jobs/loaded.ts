@@ -43,7 +43,7 @@ const adapterWeights = new Latest<Weights>();
 export async function loadEngine(workload: Workload, { runtime, emit }: JobContext): Promise<Engine> {
   return engines[workload].get([runtime], async () => {
     const { engine, reasons } = await selectEngine(runtime, workload);
-    for (const message of reasons) emit({ type: 'log', level: 'info', message });
+    for (const message of reasons) emit({ type: 'log', level: 'detail', message });
     return engine;
   });
 }

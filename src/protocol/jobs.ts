@@ -28,7 +28,8 @@ export interface Jobs {
 export type JobName = keyof Jobs;
 
 export type JobEvent =
-  | { type: 'log'; level: 'info' | 'warning'; message: string }
+  /** A `detail` goes to the extension's log, but not to a terminal. */
+  | { type: 'log'; level: 'detail' | 'info' | 'warning'; message: string }
   | { type: 'progress'; stage: string; done?: number; total?: number; unit?: 'bytes' }
   | { type: 'device'; device: string }
   | { type: 'pairs'; report: PairsReport }
