@@ -23,7 +23,10 @@ function editShared(pair: Pair, pattern: RegExp, edit: Edit, random: Random): Pa
 }
 
 /** A word after a determiner, with or without it, is likely a noun: the place where code or maths stands. */
-const NOUNS = [/\b(?:the|an?|your|each|this) (?=([a-z]{4,}))/g, /\b(?=((?:the|an?|your) [a-z]{4,})(?:[,.]| (?:is|to|and|in|with|for) ))/g];
+const NOUNS = [
+  /\b(?:the|an?|your|each|this) (?=([a-z]{4,}))/g,
+  /\b(?=((?:the|an?|your) [a-z]{4,})(?:[,.]| (?:is|to|and|in|with|for) ))/g,
+];
 const PHRASES = [/\b(?=([a-z]{4,}))/g, /\b(?=([a-z]{4,} [a-z]{4,}))/g, /\b(?=([a-z]{4,} [a-z]+ [a-z]{4,}))/g];
 
 export function withSpans(pair: Pair, random: Random): Pair {
@@ -42,15 +45,20 @@ export function withEmphasis(pair: Pair, random: Random): Pair {
   return edited;
 }
 
-const COMMON_OPENING = /^(?:The|A|An|This|These|That|It|If|When|We|You|Our|Your|There|In|For|Each|Most|Some|All|To|Because|After|Before)\b/;
+const COMMON_OPENING =
+  /^(?:The|A|An|This|These|That|It|If|When|We|You|Our|Your|There|In|For|Each|Most|Some|All|To|Because|After|Before)\b/;
 
 /** Two pairs as one long sentence, or undefined where the second may begin with a name. */
 export function joined(first: Pair, second: Pair, random: Random): Pair | undefined {
   const sides = ['source', 'target'] as const;
-  if (!sides.every((side) => first[side].endsWith('.') && second[side].endsWith('.') && COMMON_OPENING.test(second[side]))) {
+  if (
+    !sides.every((side) => first[side].endsWith('.') && second[side].endsWith('.') && COMMON_OPENING.test(second[side]))
+  ) {
     return undefined;
   }
   const link = random.pick(['; ', ', and ', ', but ', ': ']);
-  const [source, target] = sides.map((side) => first[side].slice(0, -1) + link + second[side][0].toLowerCase() + second[side].slice(1));
+  const [source, target] = sides.map(
+    (side) => first[side].slice(0, -1) + link + second[side][0].toLowerCase() + second[side].slice(1),
+  );
   return { ...first, source, target };
 }

@@ -19,16 +19,25 @@ export async function rejectionRows(split: Split, adapterName: string, context: 
       return checkRewrite(source, target, style) === undefined;
     });
     const meanings = await judge.sameMeaning(passed.map(({ source, target }) => [source, target]));
-    return [pairs.length - passed.length, pairs.length - meanings.filter((meaning) => meaning >= style.judgeThreshold).length, pairs.length];
+    return [
+      pairs.length - passed.length,
+      pairs.length - meanings.filter((meaning) => meaning >= style.judgeThreshold).length,
+      pairs.length,
+    ];
   };
 
   const references = await corpusPairs('medium', split);
   const counts: [string, number[]][] = [];
   for (const kind of DAMAGE_KINDS) {
-    counts.push([kind, await rejections(references.flatMap(({ source, target }) => {
-      const damaged = damage(source, target, kind);
-      return damaged ? [{ source, target: damaged }] : [];
-    }))]);
+    counts.push([
+      kind,
+      await rejections(
+        references.flatMap(({ source, target }) => {
+          const damaged = damage(source, target, kind);
+          return damaged ? [{ source, target: damaged }] : [];
+        }),
+      ),
+    ]);
   }
   counts.push(['All damaged', [0, 1, 2].map((column) => counts.reduce((total, [, own]) => total + own[column], 0))]);
   counts.push(['Good references', await rejections(references)]);

@@ -13,17 +13,27 @@ const PAIRS = 32;
 export async function houseStyleRows(split: 'tune' | 'test', context: JobContext): Promise<string[][]> {
   const { records } = await readPairs({ path: join(context.resources, 'sample', 'house-style.csv') });
   const path = join(context.workspace, 'house.jsonl');
-  writeFileSync(path, records.slice(0, PAIRS).map((record) => `${JSON.stringify(record)}\n`).join(''));
+  writeFileSync(
+    path,
+    records
+      .slice(0, PAIRS)
+      .map((record) => `${JSON.stringify(record)}\n`)
+      .join(''),
+  );
   const began = performance.now();
   await fineTune({ name: 'house', file: { path } }, context);
   const rows = [[`Fine-tuning on ${PAIRS} pairs`, `${Math.round((performance.now() - began) / 1000)} s`]];
 
-  const sources = readFileSync(join('test', 'sample', `unseen-${split}.txt`), 'utf8').trim().split('\n');
+  const sources = readFileSync(join('test', 'sample', `unseen-${split}.txt`), 'utf8')
+    .trim()
+    .split('\n');
   for (const adapter of ['general', 'house']) {
     const rewrites = (await paraphrase({ text: sources.join('\n\n'), adapter, count: 1 }, context)).text.split('\n\n');
     writeFileSync(join(context.workspace, `house-${adapter}.txt`), rewrites.join('\n'));
     const checked = sources.map((source, index) => checkRules(source, rewrites[index]));
-    const [followed, applicable] = (['followed', 'applicable'] as const).map((key) => checked.flatMap((rules) => rules[key]).length);
+    const [followed, applicable] = (['followed', 'applicable'] as const).map(
+      (key) => checked.flatMap((rules) => rules[key]).length,
+    );
     rows.push([`Rules followed by ${adapter}`, percent(followed, applicable)]);
   }
   return rows;

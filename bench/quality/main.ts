@@ -16,14 +16,23 @@ function writeLines(name: string, items: object[]): void {
 }
 
 function print(header: readonly string[], rows: string[][]): void {
-  console.log([['', ...header], ['---', ...header.map(() => '---')], ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n'));
+  console.log(
+    [['', ...header], ['---', ...header.map(() => '---')], ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n'),
+  );
 }
 
 export async function main(args: string[]): Promise<void> {
-  const { positionals: [part, file], values: { adapter, threads, test } } = parseArgs({
+  const {
+    positionals: [part, file],
+    values: { adapter, threads, test },
+  } = parseArgs({
     args,
     allowPositionals: true,
-    options: { adapter: { type: 'string', default: 'general' }, threads: { type: 'string' }, test: { type: 'boolean' } },
+    options: {
+      adapter: { type: 'string', default: 'general' },
+      threads: { type: 'string' },
+      test: { type: 'boolean' },
+    },
   });
   mkdirSync(WORKSPACE, { recursive: true });
   const context: JobContext = {
@@ -39,12 +48,18 @@ export async function main(args: string[]): Promise<void> {
     const sheet = sheetOf(suggested);
     writeLines('suggestions.jsonl', suggested);
     writeLines('key.jsonl', sheet);
-    writeLines('sheet.jsonl', sheet.map(({ id, source, rewrite }) => ({ id, source, rewrite })));
+    writeLines(
+      'sheet.jsonl',
+      sheet.map(({ id, source, rewrite }) => ({ id, source, rewrite })),
+    );
     print(STRENGTHS, coverageRows(suggested));
   } else if (part === 'labels' && file) {
     print(STRENGTHS, labelRows(readLines(join(WORKSPACE, 'key.jsonl')), readLines(file)));
   } else if (part === 'checks') {
-    print(['Rejected by the guards', 'By guards and judge'], await rejectionRows(test ? 'test' : 'valid', adapter, context));
+    print(
+      ['Rejected by the guards', 'By guards and judge'],
+      await rejectionRows(test ? 'test' : 'valid', adapter, context),
+    );
   } else if (part === 'house') {
     print(['Measured'], await houseStyleRows(test ? 'test' : 'tune', context));
   } else {

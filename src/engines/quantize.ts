@@ -45,7 +45,8 @@ function quantizeByColumn(data: Float32Array, height: number, width: number): Qu
   const values = new Int8Array(data.length);
   const peaks = new Float32Array(width).fill(1e-30);
   for (let row = 0, i = 0; row < height; row++) {
-    for (let column = 0; column < width; column++, i++) if (Math.abs(data[i]) > peaks[column]) peaks[column] = Math.abs(data[i]);
+    for (let column = 0; column < width; column++, i++)
+      if (Math.abs(data[i]) > peaks[column]) peaks[column] = Math.abs(data[i]);
   }
   const inverses = peaks.map((peak) => LARGEST_WEIGHT / peak);
   for (let row = 0, i = 0; row < height; row++) {

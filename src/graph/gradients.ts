@@ -26,7 +26,14 @@ export function gradients(loss: Tensor, variables: readonly Tensor[]): Tensor[] 
 }
 
 /** The Hessian of `loss` times `vectors`: the gradient of the gradient's product with them. */
-export function hessianVectorProducts(loss: Tensor, variables: readonly Tensor[], vectors: readonly Tensor[]): Tensor[] {
+export function hessianVectorProducts(
+  loss: Tensor,
+  variables: readonly Tensor[],
+  vectors: readonly Tensor[],
+): Tensor[] {
   const products = gradients(loss, variables).map((gradient, index) => reshape(sum(mul(gradient, vectors[index])), []));
-  return gradients(products.reduce((total, product) => add(total, product)), variables);
+  return gradients(
+    products.reduce((total, product) => add(total, product)),
+    variables,
+  );
 }

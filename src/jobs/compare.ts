@@ -23,7 +23,8 @@ export async function compare(request: CompareRequest, context: JobContext): Pro
 
   const measured: Measured[] = [];
   const names = distinctNames(adapters);
-  for (const [index, adapter] of adapters.entries()) measured.push(await measure(names[index], adapter, sources, request, context));
+  for (const [index, adapter] of adapters.entries())
+    measured.push(await measure(names[index], adapter, sources, request, context));
   const { systems, signature, warnings } = scoreSystems(sources, references, measured);
   const copying = { meaningKept: request.raw ? undefined : 100, millisecondsPerSentence: 0 };
   return {
@@ -48,7 +49,13 @@ function distinctNames(adapters: FoundAdapter[]): string[] {
   });
 }
 
-async function measure(name: string, adapter: FoundAdapter, sources: string[], request: CompareRequest, context: JobContext): Promise<Measured> {
+async function measure(
+  name: string,
+  adapter: FoundAdapter,
+  sources: string[],
+  request: CompareRequest,
+  context: JobContext,
+): Promise<Measured> {
   const { style } = adapter.metadata;
   const strength = request.strength ?? style.strength;
   const paraphraser = await loadParaphraser(adapter, context);
@@ -57,7 +64,9 @@ async function measure(name: string, adapter: FoundAdapter, sources: string[], r
 
   const began = performance.now();
   const outputs = request.raw
-    ? await paraphraser.topBeams(sources, strength, context.signal, (done) => context.emit({ type: 'progress', stage, done, total: sources.length }))
+    ? await paraphraser.topBeams(sources, strength, context.signal, (done) =>
+        context.emit({ type: 'progress', stage, done, total: sources.length }),
+      )
     : await offeredFor(sources, { paraphraser, style, strength }, context, stage);
   const millisecondsPerSentence = (performance.now() - began) / sources.length;
   if (!judge) return { name, outputs, millisecondsPerSentence };

@@ -13,23 +13,35 @@ const LEARNING_RATES = { adapter: 1e-3, backbone: 3e-5 };
 export async function fineTune(request: FineTuneRequest, context: JobContext, resumed?: Run): Promise<TrainingResult> {
   const seed = requireSeed(request.seed);
   const { records, report } = await loadPairs(request.file, context);
-  const { train, valid } = await holdOut(records, request.valid, { count: validationSize(records.length), seed }, context);
+  const { train, valid } = await holdOut(
+    records,
+    request.valid,
+    { count: validationSize(records.length), seed },
+    context,
+  );
   const data = { train: toPairs(train), valid: toPairs(valid) };
   const defaults = defaultSchedule(data.train.length);
   const settings: FineTuneSettings = {
     epochs: requireWhole('Epochs', request.epochs ?? defaults.epochs, 1, 100_000),
     batchSize: requireWhole('The batch size', request.batchSize ?? defaults.batchSize, 1, 4096),
-    learningRate: requirePositive('The learning rate', request.learningRate ?? LEARNING_RATES[request.trains ?? 'adapter']),
+    learningRate: requirePositive(
+      'The learning rate',
+      request.learningRate ?? LEARNING_RATES[request.trains ?? 'adapter'],
+    ),
     seed,
   };
-  return execute({
-    kind: 'fine-tune',
-    request: { ...request, ...settings },
-    settings,
-    train,
-    valid,
-    reports: [report],
-    assess: request.assess ?? true,
-    method: (objective, encode) => fineTuning(objective, encode, data, settings),
-  }, context, resumed);
+  return execute(
+    {
+      kind: 'fine-tune',
+      request: { ...request, ...settings },
+      settings,
+      train,
+      valid,
+      reports: [report],
+      assess: request.assess ?? true,
+      method: (objective, encode) => fineTuning(objective, encode, data, settings),
+    },
+    context,
+    resumed,
+  );
 }

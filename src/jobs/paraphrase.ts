@@ -32,26 +32,33 @@ export async function paraphrase(request: ParaphraseRequest, context: JobContext
     emit({ type: 'device', device: (await loadEngine('decoding', context)).device });
     const rewriter = new Rewriter(await loadParaphraser(adapter, context), style, await loadJudge(context));
     let done = 0;
-    await rewriter.rewrite(wanted.map(([, sentence]) => subjectOf(sentence)), {
-      strength,
-      count,
-      signal,
-      onUpdate(place, outcome, final) {
-        const [index, sentence] = wanted[place];
-        results[index] = resultOf(sentence, outcome);
-        emit({ type: 'sentence', index, sentence: results[index], final });
-        if (final) emit({ type: 'progress', stage: 'Paraphrasing', done: ++done, total: wanted.length });
+    await rewriter.rewrite(
+      wanted.map(([, sentence]) => subjectOf(sentence)),
+      {
+        strength,
+        count,
+        signal,
+        onUpdate(place, outcome, final) {
+          const [index, sentence] = wanted[place];
+          results[index] = resultOf(sentence, outcome);
+          emit({ type: 'sentence', index, sentence: results[index], final });
+          if (final) emit({ type: 'progress', stage: 'Paraphrasing', done: ++done, total: wanted.length });
+        },
       },
-    });
+    );
   }
   return { text: applyBest(request.text, results), adapter: adapter.name, strength, sentences: results, notice };
 }
 
 export function subjectOf(sentence: ProseSentence): Subject {
-  return { masked: sentence.masked, restore: (masked) => restore(sentence, masked), plain: (masked) => plainText(sentence, masked) };
+  return {
+    masked: sentence.masked,
+    restore: (masked) => restore(sentence, masked),
+    plain: (masked) => plainText(sentence, masked),
+  };
 }
 
-/** Where part of a sentence is selected, rewrites that change only that part win. Failing those, the whole is offered. */
+/** Where part of a sentence is selected, rewrites of only that part win. Failing those, the whole is offered. */
 function resultOf(sentence: ProseSentence, { rewrites, skipped }: Outcome): SentenceResult {
   const { source, start, end, focus } = sentence;
   const suggestions = rewrites.map(({ text, change, meaning }) => ({ text, change, meaning }));

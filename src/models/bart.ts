@@ -29,7 +29,10 @@ export const POSITION_OFFSET = 2;
 
 export function embedPositions(table: Tensor, { positions }: Side): Tensor {
   const count = (table.shape[0] as number) - POSITION_OFFSET;
-  const rows = literal({ shape: [count], data: new Int32Array(count).map((_, position) => position + POSITION_OFFSET) });
+  const rows = literal({
+    shape: [count],
+    data: new Int32Array(count).map((_, position) => position + POSITION_OFFSET),
+  });
   return gather(table, gather(rows, positions));
 }
 
@@ -44,8 +47,10 @@ function feedForwardNames(layer: string): FeedForwardNames {
 
 export function bart(config: z.infer<typeof bartConfigSchema>): Architecture {
   const { d_model: width, vocab_size: vocabulary } = config;
-  const blocksOf = (parameters: Parameters): PostNormBlocks => new PostNormBlocks(parameters, config.activation_function, 1e-5);
-  const layersOf = (stack: string, count: number): string[] => Array.from({ length: count }, (_, i) => `${stack}.layers.${i}`);
+  const blocksOf = (parameters: Parameters): PostNormBlocks =>
+    new PostNormBlocks(parameters, config.activation_function, 1e-5);
+  const layersOf = (stack: string, count: number): string[] =>
+    Array.from({ length: count }, (_, i) => `${stack}.layers.${i}`);
   const decoderLayers = layersOf('decoder', config.decoder_layers);
 
   function embed(parameters: Parameters, stack: string, side: Side): Tensor {
@@ -76,8 +81,10 @@ export function bart(config: z.infer<typeof bartConfigSchema>): Architecture {
       return x;
     },
 
-    remember: (parameters, encoded, grid) => decoderLayers.map((layer) =>
-      spreadBoth(blocksOf(parameters).keyValues(attentionNames(`${layer}.encoder_attn`), encoded), grid)),
+    remember: (parameters, encoded, grid) =>
+      decoderLayers.map((layer) =>
+        spreadBoth(blocksOf(parameters).keyValues(attentionNames(`${layer}.encoder_attn`), encoded), grid),
+      ),
 
     decode(parameters, target, memory, cache) {
       const blocks = blocksOf(parameters);
@@ -87,7 +94,13 @@ export function bart(config: z.infer<typeof bartConfigSchema>): Architecture {
         const names = attentionNames(`${layer}.self_attn`);
         added.push(blocks.keyValues(names, x));
         x = blocks.selfAttention(layer, names, x, target, added[index], cache?.[index]);
-        x = blocks.crossAttention(attentionNames(`${layer}.encoder_attn`), x, target.grid, memory.layers[index], memory.mask);
+        x = blocks.crossAttention(
+          attentionNames(`${layer}.encoder_attn`),
+          x,
+          target.grid,
+          memory.layers[index],
+          memory.mask,
+        );
         x = blocks.feedForward(layer, feedForwardNames(layer), x, config.decoder_ffn_dim);
       });
       const logits = matmul(x, parameters.weight('shared.weight', [vocabulary, width]), false, true);

@@ -22,6 +22,11 @@ export function strengthOf({ source, target }: Pair): Strength {
   return changed < 0.33 ? 'light' : changed < 0.58 ? 'medium' : 'strong';
 }
 
+/** The paper's preprocessing, if a number of words is given. */
+export function preprocessed(text: string, lowerCasedWords: number | undefined): string {
+  return lowerCasedWords ? text.toLowerCase().split(/\s+/).slice(0, lowerCasedWords).join(' ') : text;
+}
+
 export class Encoder {
   constructor(
     private readonly tokenizer: Tokenizer,
@@ -34,7 +39,10 @@ export class Encoder {
 
   example(pair: Pair): Example {
     const masked = this.mask(pair);
-    return { source: this.source(masked.source, strengthOf(pair)), target: this.tokenizer.encode(this.spelled(masked.target)) };
+    return {
+      source: this.source(masked.source, strengthOf(pair)),
+      target: this.tokenizer.encode(this.spelled(masked.target)),
+    };
   }
 
   source(masked: string, strength: Strength): number[] {
@@ -44,7 +52,8 @@ export class Encoder {
   /** Decoded tokens as masked text. Only the markers of `maskedSource` are read as markers. */
   rewrite(ids: number[], maskedSource: string): string {
     const markers = markersOf(maskedSource);
-    const has = (id: string, paired: boolean): boolean => markers.some((m) => m.id === Number(id) && m.paired === paired);
+    const has = (id: string, paired: boolean): boolean =>
+      markers.some((m) => m.id === Number(id) && m.paired === paired);
     let open = 0;
     return this.tokenizer.decode(ids).replace(/X(\d+)|\[(\d+) |\]/g, (text, span?: string, opening?: string) => {
       if (span) return has(span, false) ? spanMarker(Number(span)) : text;
@@ -56,8 +65,9 @@ export class Encoder {
 
   /** Markers become `X1` and `[2 inside]`: every vocabulary has them, and pretrained models copy them like names. */
   private spelled(masked: string): string {
-    const text = masked.replace(ANY_MARKER, (_, id?: string, paired?: string) => (paired ? `[${id} ` : id ? `X${id}` : ']'));
-    const { lowerCasedWords } = this.encoding;
-    return lowerCasedWords ? text.toLowerCase().split(/\s+/).slice(0, lowerCasedWords).join(' ') : text;
+    const text = masked.replace(ANY_MARKER, (_, id?: string, paired?: string) =>
+      paired ? `[${id} ` : id ? `X${id}` : ']',
+    );
+    return preprocessed(text, this.encoding.lowerCasedWords);
   }
 }

@@ -42,10 +42,13 @@ export class Generator {
     const { architecture, weights } = backbone;
     const { heads, headDepth, decoderLayers } = architecture;
     const parameters = new Parameters(weights.file, shape);
-    const cells = (kind: string, length: Dim): KeyValues[] => Array.from({ length: decoderLayers }, (_, layer) => {
-      const [keys, values] = [0, 1].map((part) => input(`${kind}.${2 * layer + part}`, ['sentences', heads, length, headDepth]));
-      return { keys, values };
-    });
+    const cells = (kind: string, length: Dim): KeyValues[] =>
+      Array.from({ length: decoderLayers }, (_, layer) => {
+        const [keys, values] = [0, 1].map((part) =>
+          input(`${kind}.${2 * layer + part}`, ['sentences', heads, length, headDepth]),
+        );
+        return { keys, values };
+      });
 
     const source = sideInputs('source', heads);
     const remembered = architecture.remember(parameters, architecture.encode(parameters, source), source.grid);
@@ -67,24 +70,33 @@ export class Generator {
 
     return async (extensions) => {
       const cached = cache.slots;
-      const tokens = extensions.map((own) => own.map(({ token, ancestors }) => ({ id: token, position: ancestors.length })));
+      const tokens = extensions.map((own) =>
+        own.map(({ token, ancestors }) => ({ id: token, position: ancestors.length })),
+      );
       const keys = cached + Math.max(...extensions.map((own) => own.length));
-      Object.assign(feeds, sideFeeds('target', heads, tokens, keys, (sentence, index, see) => {
-        const { ancestors } = extensions[sentence][index];
-        ancestors.forEach(see);
-        see(cached + index, ancestors.length);
-      }));
+      Object.assign(
+        feeds,
+        sideFeeds('target', heads, tokens, keys, (sentence, index, see) => {
+          const { ancestors } = extensions[sentence][index];
+          ancestors.forEach(see);
+          see(cached + index, ancestors.length);
+        }),
+      );
       cache.values().forEach((value, index) => (feeds[`cache.${index}`] = value));
       const results = await this.decoder.run(feeds);
 
-      const added = Array.from({ length: 2 * decoderLayers }, (_, index) => results[`added.${index}`].data as Float32Array);
+      const added = Array.from(
+        { length: 2 * decoderLayers },
+        (_, index) => results[`added.${index}`].data as Float32Array,
+      );
       const choices = results.tokens.shape[1];
       let row = -1;
       return extensions.map((own, sentence) => {
         const taken = new Set(own.flatMap(({ ancestors }) => ancestors));
         let slot = -1;
         return own.map(({ ancestors }) => {
-          do slot++; while (taken.has(slot));
+          do slot++;
+          while (taken.has(slot));
           cache.store(sentence, slot, added, ++row);
           const range = [row * choices, (row + 1) * choices];
           return {
@@ -104,5 +116,7 @@ export class Generator {
 }
 
 function numbered(kind: string, layers: KeyValues[]): Record<string, Tensor> {
-  return Object.fromEntries(layers.flatMap(({ keys, values }) => [keys, values]).map((tensor, i) => [`${kind}.${i}`, tensor]));
+  return Object.fromEntries(
+    layers.flatMap(({ keys, values }) => [keys, values]).map((tensor, i) => [`${kind}.${i}`, tensor]),
+  );
 }

@@ -33,14 +33,28 @@ function classify(parameters: Parameters, config: Config): Tensor {
   const width = config.hidden_size;
   const side = sideInputs('source', config.num_attention_heads);
   const blocks = new PostNormBlocks(parameters, config.hidden_act, config.layer_norm_eps);
-  const table = (name: string, rows: number): Tensor => parameters.weight(`roberta.embeddings.${name}_embeddings.weight`, [rows, width]);
+  const table = (name: string, rows: number): Tensor =>
+    parameters.weight(`roberta.embeddings.${name}_embeddings.weight`, [rows, width]);
   const words = add(gather(table('word', config.vocab_size), side.ids), table('token_type', 1));
-  let x = blocks.norm('roberta.embeddings.LayerNorm', add(words, embedPositions(table('position', config.max_position_embeddings), side)));
+  let x = blocks.norm(
+    'roberta.embeddings.LayerNorm',
+    add(words, embedPositions(table('position', config.max_position_embeddings), side)),
+  );
   for (let index = 0; index < config.num_hidden_layers; index++) {
     const layer = `roberta.encoder.layer.${index}`;
     const [query, key, value] = ['query', 'key', 'value'].map((part) => `${layer}.attention.self.${part}`);
-    const attention = { query, key, value, output: `${layer}.attention.output.dense`, norm: `${layer}.attention.output.LayerNorm` };
-    const feedForward = { widen: `${layer}.intermediate.dense`, narrow: `${layer}.output.dense`, norm: `${layer}.output.LayerNorm` };
+    const attention = {
+      query,
+      key,
+      value,
+      output: `${layer}.attention.output.dense`,
+      norm: `${layer}.attention.output.LayerNorm`,
+    };
+    const feedForward = {
+      widen: `${layer}.intermediate.dense`,
+      narrow: `${layer}.output.dense`,
+      norm: `${layer}.output.LayerNorm`,
+    };
     x = blocks.selfAttention(layer, attention, x, side, blocks.keyValues(attention, x));
     x = blocks.feedForward(layer, feedForward, x, config.intermediate_size);
   }
@@ -65,7 +79,12 @@ export class Judge {
 
   /** For each pair, the lower of the probabilities that each side entails the other. */
   async sameMeaning(pairs: [string, string][]): Promise<number[]> {
-    const entailed = await this.entailment(pairs.flatMap(([a, b]): [string, string][] => [[a, b], [b, a]]));
+    const entailed = await this.entailment(
+      pairs.flatMap(([a, b]): [string, string][] => [
+        [a, b],
+        [b, a],
+      ]),
+    );
     return pairs.map((_, index) => Math.min(entailed[2 * index], entailed[2 * index + 1]));
   }
 
@@ -75,7 +94,10 @@ export class Judge {
     const results: number[] = [];
     for (const group of groupsWithin(sequences, TOKEN_BUDGET, (ids) => ids.length)) {
       let rows = 0;
-      const firstRows = { shape: [group.length], data: Int32Array.from(group, (ids) => (rows += ids.length) - ids.length) };
+      const firstRows = {
+        shape: [group.length],
+        data: Int32Array.from(group, (ids) => (rows += ids.length) - ids.length),
+      };
       const { probabilities } = await this.program.run({ ...sentenceFeeds('source', heads, group, false), firstRows });
       results.push(...group.map((_, row) => probabilities.data[row * probabilities.shape[1] + label2id.entailment]));
     }

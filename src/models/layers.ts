@@ -32,7 +32,7 @@ export function visibleCells(rows: KeyValues, side: Side, cache?: KeyValues): Ke
   return { keys: concat(cache.keys, keys, 2, side.keys), values: concat(cache.values, values, 2, side.keys) };
 }
 
-/** Rows of queries against cells of keys and values. `bias` is added to the scores, [sentences, heads, length, keys]. */
+/** Rows of queries against cells of keys and values. `bias` is added to the scores. */
 export function attend(queries: Tensor, grid: Grid, { keys, values }: KeyValues, bias: Tensor): Tensor {
   const scores = add(matmul(spread(queries, grid), keys, false, true), bias);
   return collect(matmul(softmax(scores), values), grid);

@@ -45,7 +45,13 @@ export function sideInputs(side: string, heads: number, keys: Dim = `${side}.len
 export type Visibility = (sentence: number, index: number, see: (key: number, position: number) => void) => void;
 
 /** The values of `sideInputs`. */
-export function sideFeeds(side: string, heads: number, sentences: Token[][], keys: number, visible: Visibility): Values {
+export function sideFeeds(
+  side: string,
+  heads: number,
+  sentences: Token[][],
+  keys: number,
+  visible: Visibility,
+): Values {
   const count = sentences.length;
   const length = longest(sentences);
   const tokens = sentences.flat();
@@ -55,20 +61,23 @@ export function sideFeeds(side: string, heads: number, sentences: Token[][], key
   const mask = new Float32Array(count * length * keys).fill(HIDDEN);
   const distances = new Int32Array(mask.length);
   let row = 0;
-  sentences.forEach((sentenceTokens, sentence) => sentenceTokens.forEach(({ position }, index) => {
-    const place = sentence * length + index;
-    filled[place] = 1;
-    for (let head = 0; head < heads; head++) {
-      const cell = (sentence * heads + head) * length + index;
-      cellSources[cell] = row * heads + head;
-      rowCells[row * heads + head] = cell;
-    }
-    visible(sentence, index, (key, keyPosition) => {
-      mask[place * keys + key] = 0;
-      distances[place * keys + key] = MAX_DISTANCE + Math.max(-MAX_DISTANCE, Math.min(MAX_DISTANCE, keyPosition - position));
-    });
-    row++;
-  }));
+  sentences.forEach((sentenceTokens, sentence) =>
+    sentenceTokens.forEach(({ position }, index) => {
+      const place = sentence * length + index;
+      filled[place] = 1;
+      for (let head = 0; head < heads; head++) {
+        const cell = (sentence * heads + head) * length + index;
+        cellSources[cell] = row * heads + head;
+        rowCells[row * heads + head] = cell;
+      }
+      visible(sentence, index, (key, keyPosition) => {
+        mask[place * keys + key] = 0;
+        distances[place * keys + key] =
+          MAX_DISTANCE + Math.max(-MAX_DISTANCE, Math.min(MAX_DISTANCE, keyPosition - position));
+      });
+      row++;
+    }),
+  );
   return {
     [`${side}.ids`]: { shape: [row], data: Int32Array.from(tokens, ({ id }) => id) },
     [`${side}.positions`]: { shape: [row], data: Int32Array.from(tokens, ({ position }) => position) },

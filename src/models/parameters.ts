@@ -43,13 +43,16 @@ export class Parameters {
 
   /** A weight that the checkpoint lacks. It starts uniform within ±`range`. */
   added(name: string, shape: number[], range: number): Tensor {
-    return this.train(name, shape, (random) => new Float32Array(sizeOf(shape)).map(() => range * (2 * random.next() - 1)));
+    return this.train(name, shape, (random) =>
+      new Float32Array(sizeOf(shape)).map(() => range * (2 * random.next() - 1)),
+    );
   }
 
   /** Call once the graph is built. */
   requireFit(weights: Weights, adapterName: string): void {
     const misfit = [...this.trainable].find(([name, { shape }]) => String(weights.get(name)?.shape) !== String(shape));
-    if (misfit) throw new LapaError('adapter', `The adapter ${adapterName} does not fit its backbone: see ${misfit[0]}.`);
+    if (misfit)
+      throw new LapaError('adapter', `The adapter ${adapterName} does not fit its backbone: see ${misfit[0]}.`);
   }
 
   private pretrained(name: string, shape: number[], trained: boolean): Tensor {

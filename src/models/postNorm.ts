@@ -28,7 +28,9 @@ export class PostNormBlocks {
   ) {}
 
   norm(name: string, x: Tensor): Tensor {
-    const [gain, bias] = ['weight', 'bias'].map((part) => this.parameters.normWeight(`${name}.${part}`, fixedDim(x, 1)));
+    const [gain, bias] = ['weight', 'bias'].map((part) =>
+      this.parameters.normWeight(`${name}.${part}`, fixedDim(x, 1)),
+    );
     return norm(x, this.epsilon, gain, bias);
   }
 
@@ -37,7 +39,14 @@ export class PostNormBlocks {
   }
 
   /** `rows` are the keys and values of `x` itself. */
-  selfAttention(layer: string, names: AttentionNames, x: Tensor, side: Side, rows: KeyValues, cache?: KeyValues): Tensor {
+  selfAttention(
+    layer: string,
+    names: AttentionNames,
+    x: Tensor,
+    side: Side,
+    rows: KeyValues,
+    cache?: KeyValues,
+  ): Tensor {
     const attended = this.attention(names, x, side.grid, visibleCells(rows, side, cache), side.mask);
     return this.norm(names.norm, add(x, adapt(this.parameters, layer, 'attention', attended)));
   }

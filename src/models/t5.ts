@@ -58,7 +58,9 @@ class Blocks {
     const { config } = this;
     const name = `${stack}.block.0.layer.0.SelfAttention.relative_attention_bias.weight`;
     const table = this.parameters.weight(name, [config.relative_attention_num_buckets, config.num_heads]);
-    const buckets = new Int32Array(2 * MAX_DISTANCE + 1).map((_, index) => bucketOf(index - MAX_DISTANCE, stack, config));
+    const buckets = new Int32Array(2 * MAX_DISTANCE + 1).map((_, index) =>
+      bucketOf(index - MAX_DISTANCE, stack, config),
+    );
     const biases = gather(table, gather(literal({ shape: [buckets.length], data: buckets }), side.distances));
     return add(transpose(biases, [0, 3, 1, 2]), side.mask);
   }
@@ -85,9 +87,10 @@ class Blocks {
     const block = `${layer}.layer.${index}.DenseReluDense`;
     const normed = this.norm(`${layer}.layer.${index}.layer_norm`, x);
     const widen = (part: string): Tensor => linear(parameters, `${block}.${part}`, normed, config.d_ff);
-    const inner = config.feed_forward_proj === 'relu'
-      ? ACTIVATIONS.relu(widen('wi'))
-      : mul(ACTIVATIONS.gelu_new(widen('wi_0')), widen('wi_1'));
+    const inner =
+      config.feed_forward_proj === 'relu'
+        ? ACTIVATIONS.relu(widen('wi'))
+        : mul(ACTIVATIONS.gelu_new(widen('wi_0')), widen('wi_1'));
     const fed = add(x, linear(parameters, `${block}.wo`, inner, config.d_model));
     return adapt(parameters, layer, 'feedForward', fed, true);
   }
@@ -109,7 +112,8 @@ class Blocks {
 }
 
 export function t5(config: Config): Architecture {
-  const layersOf = (stack: Stack, count: number): string[] => Array.from({ length: count }, (_, i) => `${stack}.block.${i}`);
+  const layersOf = (stack: Stack, count: number): string[] =>
+    Array.from({ length: count }, (_, i) => `${stack}.block.${i}`);
   const decoderLayers = layersOf('decoder', config.num_decoder_layers ?? config.num_layers);
   return {
     heads: config.num_heads,
@@ -129,8 +133,10 @@ export function t5(config: Config): Architecture {
       return blocks.norm('encoder.final_layer_norm', x);
     },
 
-    remember: (parameters, encoded, grid) => decoderLayers.map((layer) =>
-      spreadBoth(new Blocks(parameters, config).keyValues(`${layer}.layer.1.EncDecAttention`, encoded), grid)),
+    remember: (parameters, encoded, grid) =>
+      decoderLayers.map((layer) =>
+        spreadBoth(new Blocks(parameters, config).keyValues(`${layer}.layer.1.EncDecAttention`, encoded), grid),
+      ),
 
     decode(parameters, target, memory, cache) {
       const blocks = new Blocks(parameters, config);

@@ -4,7 +4,7 @@ import type { Value } from '../graph/tensor';
 const GROWTH = 8;
 
 /**
- * The decoder's keys and values, as cells [sentences, heads, slots, depth]. All the beams of a sentence share its slots,
+ * The decoder's keys and values, as cells [sentences, heads, slots, depth]. A sentence's beams share its slots,
  * and each attends only to those of its own ancestors. So a common prefix is stored once, and reordering beams copies
  * nothing.
  */

@@ -38,8 +38,11 @@ export async function beamSearch(
   const sentences = searches.map((search) => new SentenceBeams(search, special));
   while (sentences.some(({ beams }) => beams.length > 0)) {
     throwIfCancelled(signal);
-    const predictions = await step(sentences.map(({ beams }) =>
-      beams.map(({ tokens, slots }) => ({ token: tokens.at(-1) ?? special.startToken, ancestors: slots }))));
+    const predictions = await step(
+      sentences.map(({ beams }) =>
+        beams.map(({ tokens, slots }) => ({ token: tokens.at(-1) ?? special.startToken, ancestors: slots })),
+      ),
+    );
     sentences.forEach((sentence, index) => sentence.advance(predictions[index]));
   }
   return sentences.map(({ finished }) => finished);
@@ -75,11 +78,15 @@ class SentenceBeams {
     if (length >= maxTokens || this.beams[0]?.penalized / length <= toBeat) this.beams = [];
   }
 
-  private continuations(beam: Beam, prediction: Prediction): (Omit<Beam, 'tokens'> & { parent: number[]; token: number })[] {
+  private continuations(
+    beam: Beam,
+    prediction: Prediction,
+  ): (Omit<Beam, 'tokens'> & { parent: number[]; token: number })[] {
     const { tokens: parent, logProbability, penalized } = beam;
     const { slots } = prediction;
     const { forcedToken } = this.special;
-    if (parent.length === 0 && forcedToken !== undefined) return [{ parent, token: forcedToken, slots, logProbability, penalized }];
+    if (parent.length === 0 && forcedToken !== undefined)
+      return [{ parent, token: forcedToken, slots, logProbability, penalized }];
     return Array.from(prediction.tokens, (token, choice) => {
       const own = prediction.logProbabilities[choice];
       const penalty = this.search.penalty?.(parent, token) ?? 0;

@@ -32,7 +32,10 @@ export async function calibrate(
   const sample = sampleOf(pairs, JUDGED_PAIRS);
   const meanings = await judge.sameMeaning(sample.map(({ source, target }) => [source, target]));
   // A little under the quantile, since unseen sentences spread wider than the sample.
-  const judgeThreshold = Math.max(LOOSEST_THRESHOLD, Math.min(STRICTEST_THRESHOLD, 0.9 * quantile(meanings, TOLERATED)));
+  const judgeThreshold = Math.max(
+    LOOSEST_THRESHOLD,
+    Math.min(STRICTEST_THRESHOLD, 0.9 * quantile(meanings, TOLERATED)),
+  );
   const rejected = sample.filter((pair, index) => {
     const { source, target } = encoder.mask(pair);
     return meanings[index] < judgeThreshold || checkRewrite(source, target, style) !== undefined;

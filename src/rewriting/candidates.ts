@@ -66,21 +66,23 @@ export class CandidatePool {
   /** Those that are new and pass the guards, best first. */
   admit(hypotheses: Hypothesis[]): Candidate[] {
     const [low, high] = WANTED_CHANGE[this.strength];
-    return hypotheses.flatMap(({ tokens, logProbability }) => {
-      const source = this.subject.masked;
-      const masked = matchSpelling(source, this.paraphraser.encoder.rewrite(tokens, source), this.style);
-      if (this.seen.some((other) => sameWording(other, masked, this.style))) return [];
-      const fault = sameWording(source, masked, this.style) ? UNCHANGED : checkRewrite(source, masked, this.style);
-      const text = fault ? undefined : this.subject.restore(masked);
-      if (text === undefined) {
-        this.refuse(fault ?? 'would have damaged the markup');
-        return [];
-      }
-      this.seen.push(masked);
-      const changed = change(withoutMarkers(source), withoutMarkers(masked));
-      const miss = Math.max(0, low - changed, changed - high);
-      return [{ masked, text, change: changed, merit: logProbability / tokens.length - CHANGE_WEIGHT * miss }];
-    }).sort((a, b) => b.merit - a.merit);
+    return hypotheses
+      .flatMap(({ tokens, logProbability }) => {
+        const source = this.subject.masked;
+        const masked = matchSpelling(source, this.paraphraser.encoder.rewrite(tokens, source), this.style);
+        if (this.seen.some((other) => sameWording(other, masked, this.style))) return [];
+        const fault = sameWording(source, masked, this.style) ? UNCHANGED : checkRewrite(source, masked, this.style);
+        const text = fault ? undefined : this.subject.restore(masked);
+        if (text === undefined) {
+          this.refuse(fault ?? 'would have damaged the markup');
+          return [];
+        }
+        this.seen.push(masked);
+        const changed = change(withoutMarkers(source), withoutMarkers(masked));
+        const miss = Math.max(0, low - changed, changed - high);
+        return [{ masked, text, change: changed, merit: logProbability / tokens.length - CHANGE_WEIGHT * miss }];
+      })
+      .sort((a, b) => b.merit - a.merit);
   }
 
   refuse(reason: string): void {
@@ -90,8 +92,13 @@ export class CandidatePool {
   /** For a sentence that got no suggestion. */
   explanation(): string {
     if (!this.paraphraser.fits(this.encoded())) return 'This sentence is too long for the model.';
-    const reasons = [...this.refusals].sort((a, b) => b[1] - a[1]).slice(0, 2).map(([reason]) => reason);
-    return reasons.length > 0 ? `No rewrite passed the checks: each one ${reasons.join(' or ')}.` : 'The model finished no rewrite.';
+    const reasons = [...this.refusals]
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, 2)
+      .map(([reason]) => reason);
+    return reasons.length > 0
+      ? `No rewrite passed the checks: each one ${reasons.join(' or ')}.`
+      : 'The model finished no rewrite.';
   }
 
   private encoded(strength = this.strength): number[] {

@@ -38,9 +38,14 @@ export class Paraphraser {
     onProgress?: (done: number) => void,
   ): Promise<Hypothesis[][]> {
     const results = new Map<Search, Hypothesis[]>();
-    const byLength = requests.filter(({ source }) => this.fits(source)).sort((a, b) => a.source.length - b.source.length);
+    const byLength = requests
+      .filter(({ source }) => this.fits(source))
+      .sort((a, b) => a.source.length - b.source.length);
     for (const batch of groupsWithin(byLength, BATCH_BUDGET, ({ source, width }) => source.length * width)) {
-      const step = await this.generator.begin(this.weights, batch.map(({ source }) => source));
+      const step = await this.generator.begin(
+        this.weights,
+        batch.map(({ source }) => source),
+      );
       const found = await beamSearch(step, this.generator.backbone.architecture, batch, signal);
       batch.forEach((request, index) => results.set(request, found[index]));
       onProgress?.(results.size);
@@ -49,12 +54,19 @@ export class Paraphraser {
   }
 
   /** The top beam of each plain sentence, as papers report it. The sentence stands in where no beam ends. */
-  async topBeams(sentences: string[], strength: Strength, signal?: AbortSignal, onProgress?: (done: number) => void): Promise<string[]> {
+  async topBeams(
+    sentences: string[],
+    strength: Strength,
+    signal?: AbortSignal,
+    onProgress?: (done: number) => void,
+  ): Promise<string[]> {
     const requests = sentences.map((sentence) => {
       const source = this.encoder.source(sentence, strength);
       return { source, width: RAW_BEAMS, maxTokens: this.budgetFor(source) };
     });
     const found = await this.search(requests, signal, onProgress);
-    return found.map(([best], index) => (best ? this.encoder.rewrite(best.tokens, sentences[index]) : sentences[index]));
+    return found.map(([best], index) =>
+      best ? this.encoder.rewrite(best.tokens, sentences[index]) : sentences[index],
+    );
   }
 }

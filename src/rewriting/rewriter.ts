@@ -45,7 +45,10 @@ export class Rewriter {
     for (let start = 0, end = 1; start < work.length; start = end, end += GROUP_SIZE) {
       let open = work.slice(start, end);
       for (const [round, attempt] of ATTEMPTS.entries()) {
-        const found = await this.paraphraser.search(open.map(({ pool }) => pool.search(attempt)), options.signal);
+        const found = await this.paraphraser.search(
+          open.map(({ pool }) => pool.search(attempt)),
+          options.signal,
+        );
         const unfinished = [];
         for (const [place, item] of open.entries()) {
           const { index, pool, outcome } = item;
@@ -64,7 +67,13 @@ export class Rewriter {
   }
 
   /** Judging is costly, so it goes down the ranking only as far as needed. */
-  private async judgeInto(outcome: Outcome, pool: CandidatePool, ranked: Candidate[], options: RewriteOptions, index: number): Promise<void> {
+  private async judgeInto(
+    outcome: Outcome,
+    pool: CandidatePool,
+    ranked: Candidate[],
+    options: RewriteOptions,
+    index: number,
+  ): Promise<void> {
     const { plain, masked } = pool.subject;
     for (const candidate of ranked) {
       if (outcome.rewrites.length === options.count) return;

@@ -14,7 +14,13 @@ export function zeroMoments(size: number): Moments {
 }
 
 /** One AdamW step on the clipped gradient, in place. `step` counts from 1. */
-export function adamwStep(weights: Vector, gradient: Vector, { first, second }: Moments, step: number, rate: number): void {
+export function adamwStep(
+  weights: Vector,
+  gradient: Vector,
+  { first, second }: Moments,
+  step: number,
+  rate: number,
+): void {
   const clip = Math.min(1, MAX_GRADIENT_LENGTH / lengthOf(gradient));
   const stepSize = rate / (1 - BETA1 ** step);
   const secondCorrection = 1 / (1 - BETA2 ** step);

@@ -34,11 +34,20 @@ export function batchesOf(pairs: readonly Pair[], batchSize: number, random: Ran
   // Sorting a small set would give the same few batches in every pass.
   const poolSize = batchSize * Math.max(1, Math.min(POOL_BATCHES, Math.floor(pairs.length / batchSize / 4)));
   const pools = chunks(random.shuffled(pairs), poolSize);
-  return random.shuffled(pools.flatMap((pool) => chunks(pool.sort((a, b) => lengthOf(a) - lengthOf(b)), batchSize)));
+  return random.shuffled(
+    pools.flatMap((pool) =>
+      chunks(
+        pool.sort((a, b) => lengthOf(a) - lengthOf(b)),
+        batchSize,
+      ),
+    ),
+  );
 }
 
 function chunks<T>(items: T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
 }
 
 /** Plain training. Pairs are encoded a batch at a time, so a large file starts at once and costs no more memory. */
@@ -55,12 +64,16 @@ export function fineTuning(
   return {
     totalSteps,
     // Each pass, and more often in a long one, but never so often that validating takes longer than training.
-    validateEvery: Math.min(stepsPerEpoch, Math.max(Math.ceil((4 * valid.length) / batchSize), Math.ceil(totalSteps / 12))),
+    validateEvery: Math.min(
+      stepsPerEpoch,
+      Math.max(Math.ceil((4 * valid.length) / batchSize), Math.ceil(totalSteps / 12)),
+    ),
     patience: PATIENCE,
     learningRate,
     async gradientAt(weights, step) {
       const epoch = Math.floor((step - 1) / stepsPerEpoch);
-      if (epoch !== current.epoch) current = { epoch, batches: batchesOf(data.train, batchSize, new Random(seed, epoch)) };
+      if (epoch !== current.epoch)
+        current = { epoch, batches: batchesOf(data.train, batchSize, new Random(seed, epoch)) };
       const batch = current.batches[(step - 1) % stepsPerEpoch];
       return { ...(await objective.gradient(weights, batch.map(encode))), pairs: batch.length };
     },

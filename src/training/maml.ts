@@ -27,7 +27,12 @@ const VALIDATION_TASKS = 8;
 const PATIENCE = 5;
 
 /** Lines 6 and 7: the weights before each inner step on the support set, and after the last. */
-export async function adapt(objective: Objective, start: Vector, support: Example[], inner: InnerLoop): Promise<Vector[]> {
+export async function adapt(
+  objective: Objective,
+  start: Vector,
+  support: Example[],
+  inner: InnerLoop,
+): Promise<Vector[]> {
   const path = [start];
   const moments = inner.innerOptimizer === 'adamw' ? zeroMoments(start.length) : undefined;
   for (let step = 1; step <= inner.innerSteps; step++) {
@@ -76,7 +81,9 @@ export function metaTraining(
   };
   const validRandom = new Random(seed, 0);
   const validFamilies = validRandom.shuffled(families.valid);
-  const heldOut = Array.from({ length: VALIDATION_TASKS }, (_, i) => taskFrom(validFamilies[i % validFamilies.length], validRandom));
+  const heldOut = Array.from({ length: VALIDATION_TASKS }, (_, i) =>
+    taskFrom(validFamilies[i % validFamilies.length], validRandom),
+  );
 
   return {
     totalSteps: steps,

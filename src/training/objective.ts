@@ -63,7 +63,12 @@ export class BackboneObjective implements Objective {
 
   async hessianTimes(weights: Vector, examples: Example[], direction: Vector): Promise<Vector> {
     const product = new Float32Array(this.layout.size);
-    await this.average('hessian', { ...this.layout.feeds(weights), ...this.layout.feeds(direction, DIRECTION) }, examples, product);
+    await this.average(
+      'hessian',
+      { ...this.layout.feeds(weights), ...this.layout.feeds(direction, DIRECTION) },
+      examples,
+      product,
+    );
     return product;
   }
 
@@ -79,7 +84,11 @@ export class BackboneObjective implements Objective {
     const lengthOf = ({ source, target }: Example): number => source.length + target.length;
     const tokens = examples.reduce((count, { target }) => count + target.length, 0);
     let loss = 0;
-    for (const group of groupsWithin(examples.toSorted((a, b) => lengthOf(a) - lengthOf(b)), TOKEN_BUDGETS[quantity], lengthOf)) {
+    for (const group of groupsWithin(
+      examples.toSorted((a, b) => lengthOf(a) - lengthOf(b)),
+      TOKEN_BUDGETS[quantity],
+      lengthOf,
+    )) {
       throwIfCancelled(this.options.signal);
       const results = await program.run({ ...feeds, ...lossFeeds(this.backbone.architecture, group) });
       loss += results.loss.data[0] / tokens;
@@ -89,10 +98,12 @@ export class BackboneObjective implements Objective {
   }
 
   private async program(quantity: Quantity): Promise<Program> {
-    const program = this.programs.get(quantity) ?? await this.engine.compile(this.outputs(quantity), {
-      weights: this.backbone.weights,
-      exact: this.options.exact || quantity === 'hessian',
-    });
+    const program =
+      this.programs.get(quantity) ??
+      (await this.engine.compile(this.outputs(quantity), {
+        weights: this.backbone.weights,
+        exact: this.options.exact || quantity === 'hessian',
+      }));
     this.programs.set(quantity, program);
     return program;
   }
@@ -101,9 +112,14 @@ export class BackboneObjective implements Objective {
     if (quantity === 'loss') return { loss: this.summed };
     const trainable = [...this.parameters.trainable];
     const variables = trainable.map(([, { tensor }]) => tensor);
-    const derived = quantity === 'gradient'
-      ? gradients(this.summed, variables)
-      : hessianVectorProducts(this.summed, variables, trainable.map(([name, { shape }]) => input(DIRECTION + name, shape)));
+    const derived =
+      quantity === 'gradient'
+        ? gradients(this.summed, variables)
+        : hessianVectorProducts(
+            this.summed,
+            variables,
+            trainable.map(([name, { shape }]) => input(DIRECTION + name, shape)),
+          );
     return { loss: this.summed, ...Object.fromEntries(trainable.map(([name], index) => [name, derived[index]])) };
   }
 }

@@ -18,7 +18,13 @@ const M = [3, 4];
 const cases = {
   'add, broadcasting': [[M, [4]], ops.add],
   'sub, broadcasting': [[[3, 1], M], ops.sub],
-  'mul, broadcasting': [[[2, 1, 4], [3, 1]], ops.mul],
+  'mul, broadcasting': [
+    [
+      [2, 1, 4],
+      [3, 1],
+    ],
+    ops.mul,
+  ],
   exp: [[M], ops.exp],
   erf: [[M], ops.erf],
   tanh: [[M], ops.tanh],
@@ -31,7 +37,13 @@ const cases = {
   matmul: [[M, [4, 2]], ops.matmul],
   'matmul, left transposed': [[M, [3, 2]], (a, b) => ops.matmul(a, b, true, false)],
   'matmul, right transposed': [[M, [2, 4]], (a, b) => ops.matmul(a, b, false, true)],
-  'matmul, batched and both transposed': [[[2, 3, 4], [2, 2, 3]], (a, b) => ops.matmul(a, b, true, true)],
+  'matmul, batched and both transposed': [
+    [
+      [2, 3, 4],
+      [2, 2, 3],
+    ],
+    (a, b) => ops.matmul(a, b, true, true),
+  ],
   sum: [[[2, 3, 4]], (x) => ops.sum(x, [0, -1])],
   broadcast: [[[3, 1], M], (x, like) => ops.add(ops.broadcast(x, like), like)],
   reshape: [[M], (x) => ops.reshape(x, [2, 6])],
@@ -76,7 +88,9 @@ describe.each(Object.entries(cases))('%s', (_name, definition) => {
     const { variables, loss } = build(definition);
     const vectors = shapes.map((shape, index) => ops.input(`v${index}`, shape));
     const named = (prefix, items) => Object.fromEntries(items.map((item, index) => [prefix + index, item]));
-    const program = await (await cpuEngine()).compile({
+    const program = await (
+      await cpuEngine()
+    ).compile({
       loss,
       ...named('g', gradients(loss, variables)),
       ...named('h', hessianVectorProducts(loss, variables, vectors)),
@@ -84,10 +98,11 @@ describe.each(Object.entries(cases))('%s', (_name, definition) => {
     const point = shapes.map((shape, index) => spacedValues(sizeOf(shape), index));
     const direction = shapes.map((shape, index) => noise(sizeOf(shape), 1, 20 + index));
     const values = (list) => list.map((data, index) => ({ shape: shapes[index], data }));
-    const at = (shift) => program.run({
-      ...named('x', values(point.map((data, index) => data.map((value, place) => value + shift(index, place))))),
-      ...named('v', values(direction)),
-    });
+    const at = (shift) =>
+      program.run({
+        ...named('x', values(point.map((data, index) => data.map((value, place) => value + shift(index, place))))),
+        ...named('v', values(direction)),
+      });
     const joined = (results, prefix) => shapes.flatMap((_, index) => [...results[prefix + index].data]);
     const exact = await at(() => 0);
 
@@ -108,7 +123,9 @@ describe.each(Object.entries(cases))('%s', (_name, definition) => {
 });
 
 it('checks every operation', () => {
-  const checked = new Set(inOrder(Object.values(cases).map((definition) => build(definition).loss)).map(({ op }) => op));
+  const checked = new Set(
+    inOrder(Object.values(cases).map((definition) => build(definition).loss)).map(({ op }) => op),
+  );
   expect(Object.keys(derivatives).filter((op) => !checked.has(op))).toEqual(['frozen']);
 });
 

@@ -16,7 +16,12 @@ async function job(name, request, stopAt = (_event) => _event === undefined) {
   const controller = new AbortController();
   const events = [];
   const emit = ({ type, event }) => type === 'run' && events.push(event) && stopAt(event) && controller.abort();
-  const result = await runJob(name, request, { ...where, runtime: { device: 'cpu', threads: 1 }, emit, signal: controller.signal });
+  const result = await runJob(name, request, {
+    ...where,
+    runtime: { device: 'cpu', threads: 1 },
+    emit,
+    signal: controller.signal,
+  });
   return { ...result, events };
 }
 
@@ -66,14 +71,29 @@ describe.each(Object.entries(requests))('%s', (kind, request) => {
 
 describe('fine-tuning', () => {
   it('learns a style, and a child starts where its parent ended', async () => {
-    const request = { file: file('many.jsonl', pairs.slice(20)), valid: file('valid.jsonl', pairs.slice(0, 20)), assess: false };
-    const parent = await job('fineTune', { ...request, name: 'parent', backbone: './bart', learningRate: 0.01, epochs: 12 });
-    const { systems: [learned, copy] } = await job('compare', { adapters: ['parent'], file: request.valid, raw: true });
+    const request = {
+      file: file('many.jsonl', pairs.slice(20)),
+      valid: file('valid.jsonl', pairs.slice(0, 20)),
+      assess: false,
+    };
+    const parent = await job('fineTune', {
+      ...request,
+      name: 'parent',
+      backbone: './bart',
+      learningRate: 0.01,
+      epochs: 12,
+    });
+    const {
+      systems: [learned, copy],
+    } = await job('compare', { adapters: ['parent'], file: request.valid, raw: true });
     expect(learned.bleu4).toBeGreaterThan(copy.bleu4 + 30);
 
     const child = await job('fineTune', { ...request, name: 'child', from: 'parent', epochs: 1 });
     expect(child.events.find(({ type }) => type === 'validation').loss).toBe(parent.validationLoss);
-    expect(findAdapter(where, 'child').metadata).toMatchObject({ parent: 'parent', data: { files: ['many.jsonl'], pairs: 100 } });
+    expect(findAdapter(where, 'child').metadata).toMatchObject({
+      parent: 'parent',
+      data: { files: ['many.jsonl'], pairs: 100 },
+    });
   });
 
   it('does not resume on pairs that have changed', async () => {
@@ -84,7 +104,10 @@ describe('fine-tuning', () => {
   });
 
   it.each([
-    [{ from: 'parent', backbone: './t5', width: undefined }, /parent was trained on .*bart, so it cannot be used with .\/t5/],
+    [
+      { from: 'parent', backbone: './t5', width: undefined },
+      /parent was trained on .*bart, so it cannot be used with .\/t5/,
+    ],
     [{ from: 'parent' }, /shape and encoding come from parent/],
     [{ epochs: 0 }, /Epochs must be a whole number/],
     [{ learningRate: -1 }, /above 0/],
@@ -97,26 +120,64 @@ describe('fine-tuning', () => {
 
 describe('meta-training', () => {
   it('validates on a whole domain that it does not train on', async () => {
-    const domains = file('domains.jsonl', pairs.map((pair, index) => ({ ...pair, domain: `d${index % 6}` })));
+    const domains = file(
+      'domains.jsonl',
+      pairs.map((pair, index) => ({ ...pair, domain: `d${index % 6}` })),
+    );
     const { events } = await job('metaTrain', { ...requests.metaTrain, name: 'domains', files: [domains], steps: 1 });
     expect(events[0]).toMatchObject({ type: 'started', trainPairs: 100, validPairs: 16 });
   });
 
-  it.each([[{ shots: 50 }, /A task needs 100 pairs/], [{ order: 2, innerOptimizer: 'adamw' }, /needs sgd/]])(
-    'refuses %o', async (change, message) => {
-      await expect(job('metaTrain', { ...requests.metaTrain, name: 'refused', ...change })).rejects.toThrow(message);
-    });
+  it.each([
+    [{ shots: 50 }, /A task needs 100 pairs/],
+    [{ order: 2, innerOptimizer: 'adamw' }, /needs sgd/],
+  ])('refuses %o', async (change, message) => {
+    await expect(job('metaTrain', { ...requests.metaTrain, name: 'refused', ...change })).rejects.toThrow(message);
+  });
 });
 
 describe('the verdict', () => {
   const scores = (name, ibleu) => ({ name, ibleu, bleu4: 0, selfBleu: 0, copyRate: 0 });
-  const facts = { adapter: scores('mine', 70), parent: scores('general', 20), copy: scores('copy', 40), rejectedTargets: { rejected: 0, checked: 28 } };
+  const facts = {
+    adapter: scores('mine', 70),
+    parent: scores('general', 20),
+    copy: scores('copy', 40),
+    rejectedTargets: { rejected: 0, checked: 28 },
+  };
 
   it.each([
-    [10, [[5, 60], [2, 40]], 'better'],
-    [10, [[5, 60], [-2, 40]], 'unclear'],
-    [10, [[5, 60], [-9, -1]], 'worse'],
-    [1, [[50, 50], [30, 30]], 'unclear'],
+    [
+      10,
+      [
+        [5, 60],
+        [2, 40],
+      ],
+      'better',
+    ],
+    [
+      10,
+      [
+        [5, 60],
+        [-2, 40],
+      ],
+      'unclear',
+    ],
+    [
+      10,
+      [
+        [5, 60],
+        [-9, -1],
+      ],
+      'worse',
+    ],
+    [
+      1,
+      [
+        [50, 50],
+        [30, 30],
+      ],
+      'unclear',
+    ],
   ])('on %i pairs with gains of %j is %s', (heldOutPairs, gains, outcome) => {
     const verdict = verdictOf({ ...facts, heldOutPairs }, gains);
     expect(verdict.outcome).toBe(outcome);

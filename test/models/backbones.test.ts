@@ -9,7 +9,14 @@ import { addScaled } from '../../src/training/layout';
 import { BackboneObjective } from '../../src/training/objective';
 import { resolveModel } from '../../src/weights/hub';
 import {
-  activeWeights, cpuEngine, dot, isolatedFolder, noise, relativeError, SMALL_ADAPTER, tinyBackbone,
+  activeWeights,
+  cpuEngine,
+  dot,
+  isolatedFolder,
+  noise,
+  relativeError,
+  SMALL_ADAPTER,
+  tinyBackbone,
 } from '../support/tinyBackbone';
 import { KINDS, writeRandomModel } from '../support/tinyModels';
 
@@ -27,19 +34,25 @@ describe.each(KINDS)('a tiny %s', async (kind) => {
     expect(await objective.loss(objective.layout.initial(new Random(1)), examples)).toBeCloseTo(bare, 4);
   });
 
-  it.each([{ perLayer: 1 }, { perLayer: 2 }, { trains: 'backbone' }])('has the gradient of its loss with %o', async (change) => {
-    const own = new BackboneObjective(engine, backbone, { ...SMALL_ADAPTER, ...change });
-    const start = activeWeights(own.layout);
-    const { gradient } = await own.gradient(start, examples);
-    const direction = noise(start.length, 1, 3).map((value, index) => value + Math.sign(gradient[index]));
-    const lossAt = (step) => own.loss(addScaled(start.slice(), direction, step), examples);
-    expect(((await lossAt(1e-4)) - (await lossAt(-1e-4))) / 2e-4 / dot(gradient, direction)).toBeCloseTo(1, 1.7);
-  });
+  it.each([{ perLayer: 1 }, { perLayer: 2 }, { trains: 'backbone' }])(
+    'has the gradient of its loss with %o',
+    async (change) => {
+      const own = new BackboneObjective(engine, backbone, { ...SMALL_ADAPTER, ...change });
+      const start = activeWeights(own.layout);
+      const { gradient } = await own.gradient(start, examples);
+      const direction = noise(start.length, 1, 3).map((value, index) => value + Math.sign(gradient[index]));
+      const lossAt = (step) => own.loss(addScaled(start.slice(), direction, step), examples);
+      expect(((await lossAt(1e-4)) - (await lossAt(-1e-4))) / 2e-4 / dot(gradient, direction)).toBeCloseTo(1, 1.7);
+    },
+  );
 
   it('gives a batch the mean loss of its sentences, whatever their padding', async () => {
     let total = 0;
     for (const example of examples) total += example.target.length * (await objective.loss(weights, [example]));
-    expect(await objective.loss(weights, examples)).toBeCloseTo(total / examples.flatMap(({ target }) => target).length, 4);
+    expect(await objective.loss(weights, examples)).toBeCloseTo(
+      total / examples.flatMap(({ target }) => target).length,
+      4,
+    );
   });
 
   it('splits a batch that is over the memory budget, with the same gradient', async () => {
@@ -54,9 +67,19 @@ describe.each(KINDS)('a tiny %s', async (kind) => {
     const sources = examples.slice(0, 3).map(({ source }) => source);
     const step = await generator.begin(objective.layout.split(weights), sources);
     // Random weights never end a sentence, so each is made to, at a length of its own.
-    const ending = async (extensions) => (await step(extensions)).map((predictions, sentence) => predictions.map((prediction) =>
-      (prediction.slots.length > 8 + 5 * sentence ? { ...prediction, tokens: [endToken], logProbabilities: [0] } : prediction)));
-    const found = await beamSearch(ending, backbone.architecture, sources.map(() => ({ width: 4, maxTokens: 30 })));
+    const ending = async (extensions) =>
+      (await step(extensions)).map((predictions, sentence) =>
+        predictions.map((prediction) =>
+          prediction.slots.length > 8 + 5 * sentence
+            ? { ...prediction, tokens: [endToken], logProbabilities: [0] }
+            : prediction,
+        ),
+      );
+    const found = await beamSearch(
+      ending,
+      backbone.architecture,
+      sources.map(() => ({ width: 4, maxTokens: 30 })),
+    );
     expect(found.map(({ length }) => length)).toEqual([4, 4, 4]);
 
     for (const [sentence, source] of sources.entries()) {
@@ -74,7 +97,11 @@ describe('a model that LAPA cannot run', () => {
   async function opened(name, change) {
     const path = join(await writeRandomModel(join(folder, name), 'bart'), 'config.json');
     writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), ...change }));
-    return new BackboneObjective(await cpuEngine(), openBackbone(await resolveModel(join(folder, name))), SMALL_ADAPTER);
+    return new BackboneObjective(
+      await cpuEngine(),
+      openBackbone(await resolveModel(join(folder, name))),
+      SMALL_ADAPTER,
+    );
   }
 
   it.each([

@@ -31,13 +31,17 @@ describe('the input encoding', async () => {
 
   it('lower-cases and cuts to 20 words only for the paper', () => {
     const long = Array(30).fill('Big').join(' ');
-    expect(tokenizer.decode(new Encoder(tokenizer, PAPER_ENCODING).source(long, 'light'))).toBe(Array(20).fill('big').join(' '));
+    expect(tokenizer.decode(new Encoder(tokenizer, PAPER_ENCODING).source(long, 'light'))).toBe(
+      Array(20).fill('big').join(' '),
+    );
     expect(tokenizer.decode(encoder.source(long, 'strong'))).toBe(`strong paraphrase: ${long}`);
   });
 });
 
 it('tags a pair by how much it changed', () => {
-  const tags = ['a b c d e x', 'a b c x y z', 'f e x y z w'].map((target) => strengthOf({ source: 'a b c d e f', target }));
+  const tags = ['a b c d e x', 'a b c x y z', 'f e x y z w'].map((target) =>
+    strengthOf({ source: 'a b c d e f', target }),
+  );
   expect(tags).toEqual(['light', 'medium', 'strong']);
 });
 

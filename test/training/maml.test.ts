@@ -6,7 +6,13 @@ import { adapt, metaGradient, metaTraining } from '../../src/training/maml';
 import { BackboneObjective } from '../../src/training/objective';
 import { drawTask, familiesOf } from '../../src/training/tasks';
 import {
-  activeWeights, cpuEngine, dot, isolatedFolder, relativeError, SMALL_ADAPTER, tinyBackbone,
+  activeWeights,
+  cpuEngine,
+  dot,
+  isolatedFolder,
+  relativeError,
+  SMALL_ADAPTER,
+  tinyBackbone,
 } from '../support/tinyBackbone';
 import { KINDS, tinyPairs } from '../support/tinyModels';
 
@@ -29,21 +35,29 @@ describe.each(KINDS)('MAML on a tiny %s', async (kind) => {
     // The second direction is the one in which first order is most wrong.
     for (const direction of [second, addScaled(second.slice(), first, -1)]) {
       const step = 0.004 / Math.sqrt(dot(direction, direction));
-      const lossAt = async (shift) => objective.loss(await adapted(addScaled(start.slice(), direction, shift)), task.query);
+      const lossAt = async (shift) =>
+        objective.loss(await adapted(addScaled(start.slice(), direction, shift)), task.query);
       const slope = ((await lossAt(step)) - (await lossAt(-step))) / (2 * step);
       expect(Math.abs(slope / dot(second, direction) - 1)).toBeLessThan(0.02);
     }
   });
 
-  it.each(['sgd', 'adamw'])('has a first-order gradient equal to the plain one at the weights that %s adapted', async (innerOptimizer) => {
-    const loop = { ...inner, order: 1, innerOptimizer };
-    const before = start.slice();
-    expect(await metaGradient(objective, start, task, loop)).toEqual(await objective.gradient(await adapted(start, loop), task.query));
-    expect(start).toEqual(before);
-  });
+  it.each(['sgd', 'adamw'])(
+    'has a first-order gradient equal to the plain one at the weights that %s adapted',
+    async (innerOptimizer) => {
+      const loop = { ...inner, order: 1, innerOptimizer };
+      const before = start.slice();
+      expect(await metaGradient(objective, start, task, loop)).toEqual(
+        await objective.gradient(await adapted(start, loop), task.query),
+      );
+      expect(start).toEqual(before);
+    },
+  );
 
   it('lowers the support loss by adapting', async () => {
-    expect(await objective.loss(await adapted(start), task.support)).toBeLessThan(await objective.loss(start, task.support));
+    expect(await objective.loss(await adapted(start), task.support)).toBeLessThan(
+      await objective.loss(start, task.support),
+    );
   });
 });
 
@@ -55,7 +69,10 @@ it('learns over 200 second-order meta-steps, and its memory stays flat', async (
   const families = { train: [records.slice(20)], valid: [records.slice(0, 20)] };
   const state = initialState(objective.layout.initial(new Random(1)));
   const megabytes = [];
-  for await (const event of train(metaTraining(objective, (pair) => encoder.example(pair), families, settings), state)) {
+  for await (const event of train(
+    metaTraining(objective, (pair) => encoder.example(pair), families, settings),
+    state,
+  )) {
     if (event.type === 'step') megabytes.push(process.memoryUsage.rss() / 1e6);
   }
   expect(megabytes).toHaveLength(200);
@@ -67,12 +84,20 @@ describe('tasks', () => {
   const pairs = tinyPairs(40);
 
   it('come from one domain of one file, and small domains are pooled', () => {
-    const file = [...recordsOf(pairs.slice(0, 10), 'a'), ...recordsOf(pairs.slice(10, 14), 'b'), ...recordsOf(pairs.slice(14, 19), 'c')];
+    const file = [
+      ...recordsOf(pairs.slice(0, 10), 'a'),
+      ...recordsOf(pairs.slice(10, 14), 'b'),
+      ...recordsOf(pairs.slice(14, 19), 'c'),
+    ];
     const families = familiesOf([file, recordsOf(pairs.slice(20), 'a'), recordsOf(pairs.slice(0, 3))], 8);
     expect(families.map(({ length }) => length)).toEqual([10, 9, 20]);
   });
 
-  it.each([[40, 5, 5], [10, 5, 5], [3, 2, 1]])('from %i records have %i to support and %i others to query', (size, supports, queries) => {
+  it.each([
+    [40, 5, 5],
+    [10, 5, 5],
+    [3, 2, 1],
+  ])('from %i records have %i to support and %i others to query', (size, supports, queries) => {
     const { support, query } = drawTask(recordsOf(pairs.slice(0, size)), 5, 5, new Random(size));
     expect([support.length, query.length]).toEqual([supports, queries]);
     expect(new Set([...support, ...query].map(({ source }) => source)).size).toBe(supports + queries);

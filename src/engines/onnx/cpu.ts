@@ -31,14 +31,16 @@ function int8Product(
 ): string {
   const zero = writer.once('uint8 zero', () => writer.constant('uint8', [], Uint8Array.of(128)));
   const zeros = writer.once(`zeros ${x.shape[0]}`, () =>
-    writer.node('Expand', [zero, writer.node('Shape', [name(x)], { end: 1 })]));
+    writer.node('Expand', [zero, writer.node('Shape', [name(x)], { end: 1 })]),
+  );
   const steps = writer.once(`steps ${name(x)}`, () => {
     const peaks = writer.node('ReduceMax', [writer.node('Abs', [name(x)]), writer.integers([1])]);
     // A row of zeros must not be divided by zero.
     return writer.node('Mul', [writer.node('Add', [peaks, writer.scalar(1e-30)]), writer.scalar(1 / 127)]);
   });
   const rows = writer.once(`rows ${name(x)}`, () =>
-    writer.node('QuantizeLinear', [name(x), writer.node('Squeeze', [steps, writer.integers([1])]), zeros], { axis: 0 }));
+    writer.node('QuantizeLinear', [name(x), writer.node('Squeeze', [steps, writer.integers([1])]), zeros], { axis: 0 }),
+  );
   const [values, scales] = weights.int8(weight, transposed);
   return writer.node('com.microsoft.MatMulIntegerToFloat', [rows, values, steps, scales, zero]);
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { scoreSystems } from '../../metrics/scores';
+import { preprocessed } from '../../models/encoding';
 import { tidy } from '../../pairs/text';
 import type { ScoredSystem } from '../../protocol/comparison';
 import type { ExperimentReport, ExperimentTable } from '../../protocol/experiments';
@@ -69,8 +70,7 @@ function scored(group: Finished[], spec: Spec): { table: ExperimentTable; texts:
       lowerCasedWords,
     },
   ] = group;
-  const alike = (text: string): string =>
-    lowerCasedWords ? tidy(text).toLowerCase().split(' ').slice(0, lowerCasedWords).join(' ') : tidy(text);
+  const alike = (text: string): string => preprocessed(tidy(text), lowerCasedWords);
   const sources = records.map(({ source }) => alike(source));
   const references = records.map(({ targets }) => targets.map(alike));
   const outputs = group.map((each) => ({ name: each.plan.name, outputs: each.outputs.map(alike) }));

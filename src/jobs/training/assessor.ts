@@ -28,7 +28,11 @@ export class Assessor {
   async samples(weights: Weights): Promise<Extract<RunEvent, { type: 'samples' }>['samples']> {
     const records = this.plan.valid.slice(0, SAMPLES);
     const paraphraser = await this.paraphraser(weights);
-    const rewrites = await paraphraser.topBeams(records.map(({ source }) => source), this.style.strength, this.context.signal);
+    const rewrites = await paraphraser.topBeams(
+      records.map(({ source }) => source),
+      this.style.strength,
+      this.context.signal,
+    );
     return records.map(({ source, targets }, index) => ({ source, target: targets[0], rewrite: rewrites[index] }));
   }
 
@@ -36,10 +40,19 @@ export class Assessor {
     weights: Weights,
     losses: { loss: number; startLoss: number },
   ): Promise<{ style: StyleProfile; scores: Record<string, number>; verdict: Verdict }> {
-    const { plan, context, start: { parent } } = this;
+    const {
+      plan,
+      context,
+      start: { parent },
+    } = this;
     const paraphraser = await this.paraphraser(weights);
     context.emit({ type: 'progress', stage: 'Calibrating the checks on your pairs' });
-    const { style, rejectedTargets } = await calibrate(this.style, toPairs(plan.train), paraphraser.encoder, await loadJudge(context));
+    const { style, rejectedTargets } = await calibrate(
+      this.style,
+      toPairs(plan.train),
+      paraphraser.encoder,
+      await loadJudge(context),
+    );
 
     const records = plan.valid.slice(0, SCORED_RECORDS);
     const sources = records.map(({ source }) => source);
@@ -47,19 +60,32 @@ export class Assessor {
       offeredFor(sources, { paraphraser: own, style: ownStyle, strength: style.strength }, context, `Scoring ${name}`);
     const outputs = [{ name: 'adapter', outputs: await offered(paraphraser, style, plan.request.name) }];
     if (parent) {
-      outputs.push({ name: 'parent', outputs: await offered(await loadParaphraser(parent, context), parent.metadata.style, parent.name) });
+      outputs.push({
+        name: 'parent',
+        outputs: await offered(await loadParaphraser(parent, context), parent.metadata.style, parent.name),
+      });
     }
-    const { systems } = scoreSystems(sources, records.map(({ targets }) => targets), outputs);
-    const heldOut = (name: string, { bleu4, selfBleu, ibleu, copyRate }: ScoredSystem, loss?: number): Verdict['adapter'] =>
-      ({ name, bleu4, selfBleu, ibleu, copyRate, loss });
+    const { systems } = scoreSystems(
+      sources,
+      records.map(({ targets }) => targets),
+      outputs,
+    );
+    const heldOut = (
+      name: string,
+      { bleu4, selfBleu, ibleu, copyRate }: ScoredSystem,
+      loss?: number,
+    ): Verdict['adapter'] => ({ name, bleu4, selfBleu, ibleu, copyRate, loss });
     const { bleu4, selfBleu, ibleu, copyRate, ibleuGains } = systems[0];
-    const verdict = verdictOf({
-      heldOutPairs: records.length,
-      adapter: heldOut(plan.request.name, systems[0], losses.loss),
-      parent: parent && heldOut(parent.name, systems[1], losses.startLoss),
-      copy: heldOut('copy', systems.at(-1)!),
-      rejectedTargets,
-    }, ibleuGains.map(({ interval }) => interval));
+    const verdict = verdictOf(
+      {
+        heldOutPairs: records.length,
+        adapter: heldOut(plan.request.name, systems[0], losses.loss),
+        parent: parent && heldOut(parent.name, systems[1], losses.startLoss),
+        copy: heldOut('copy', systems.at(-1)!),
+        rejectedTargets,
+      },
+      ibleuGains.map(({ interval }) => interval),
+    );
     return { style, scores: { bleu4, selfBleu, ibleu, copyRate }, verdict };
   }
 

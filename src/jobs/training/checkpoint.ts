@@ -9,7 +9,11 @@ interface StoredState {
   dataHash: string;
 }
 
-export function saveState(run: Run, { progress, weights, best, moments }: TrainingState, dataHash: string): Promise<void> {
+export function saveState(
+  run: Run,
+  { progress, weights, best, moments }: TrainingState,
+  dataHash: string,
+): Promise<void> {
   const vectors = Object.entries({ weights, best, ...moments });
   const stored: StoredState = { progress, dataHash };
   return run.saveCheckpoint(new Map(vectors.map(([name, data]) => [name, { shape: [data.length], data }])), stored);

@@ -102,7 +102,11 @@ class Execution {
         parent: start.parent?.name,
         created: new Date().toISOString(),
         settings: plan.settings,
-        data: { files: plan.reports.map((report) => basename(report.path)), pairs: this.pairs.length, hash: this.dataHash },
+        data: {
+          files: plan.reports.map((report) => basename(report.path)),
+          pairs: this.pairs.length,
+          hash: this.dataHash,
+        },
         scores: { loss: bestLoss!, ...assessed?.scores },
       });
       this.log({ type: 'finished', adapterPath: path, verdict: assessed?.verdict });
@@ -126,9 +130,21 @@ class Execution {
     return initialState(layout.join((name) => weights.get(name)!.data));
   }
 
-  private async train(objective: BackboneObjective, state: TrainingState, device: string, assessor?: Assessor): Promise<void> {
-    const { plan, run, encoder, start: { backbone } } = this;
-    const method = plan.method(objective, (pair) => fitting(encoder.example(pair), pair, backbone.architecture.maxTokens));
+  private async train(
+    objective: BackboneObjective,
+    state: TrainingState,
+    device: string,
+    assessor?: Assessor,
+  ): Promise<void> {
+    const {
+      plan,
+      run,
+      encoder,
+      start: { backbone },
+    } = this;
+    const method = plan.method(objective, (pair) =>
+      fitting(encoder.example(pair), pair, backbone.architecture.maxTokens),
+    );
     const sizes = { trainPairs: this.pairs.length, validPairs: toPairs(plan.valid).length };
     this.log({ type: 'started', step: state.progress.step, totalSteps: method.totalSteps, device, ...sizes });
 
@@ -138,7 +154,11 @@ class Execution {
       if (run.stopRequested()) this.stopper.abort();
       throwIfCancelled(this.context.signal);
       if (event.type === 'validation' && assessor) {
-        this.log({ type: 'samples', step: event.step, samples: await assessor.samples(objective.layout.split(state.weights)) });
+        this.log({
+          type: 'samples',
+          step: event.step,
+          samples: await assessor.samples(objective.layout.split(state.weights)),
+        });
       }
       if (performance.now() - saved > CHECKPOINT_MILLISECONDS) {
         await saveState(run, state, this.dataHash);
@@ -152,5 +172,8 @@ class Execution {
 
 function fitting(example: Example, { source }: Pair, maxTokens: number): Example {
   if (Math.max(example.source.length, example.target.length) <= maxTokens) return example;
-  throw new LapaError('limit', `The pair that starts "${source.slice(0, 40)}" is over the model's limit of ${maxTokens} tokens.`);
+  throw new LapaError(
+    'limit',
+    `The pair that starts "${source.slice(0, 40)}" is over the model's limit of ${maxTokens} tokens.`,
+  );
 }

@@ -20,7 +20,8 @@ export async function holdOut(
   const train = withoutSources(records, valid);
   if (train.length === 0) throw new LapaError('no-pairs', `Every training source is also in ${validFile.path}.`);
   if (train.length < records.length) {
-    const message = `Left ${records.length - train.length} records out of training, since ${validFile.path} has their sources.`;
+    const left = records.length - train.length;
+    const message = `Left ${left} records out of training, since ${validFile.path} has their sources.`;
     context.emit({ type: 'log', level: 'warning', message });
   }
   return { train, valid };

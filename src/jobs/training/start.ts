@@ -31,16 +31,25 @@ export async function resolveStart(request: TrainingRequest, context: JobContext
     trains: trains ?? 'adapter',
   };
   const shaped = (width ?? perLayer ?? trains) !== undefined || paperEncoding === true;
-  const parent = request.from === undefined ? (shaped ? undefined : shippedStart(request, context)) : named(request.from, context);
+  const parent =
+    request.from === undefined ? (shaped ? undefined : shippedStart(request, context)) : named(request.from, context);
   if (!parent) {
     const backbone = await loadBackbone(request.backbone ?? DEFAULT_BACKBONE, undefined, context);
     return { backbone, shape, encoding: paperEncoding ? PAPER_ENCODING : DEFAULT_ENCODING };
   }
 
-  if (shaped) throw new LapaError('usage', `The shape and encoding come from ${parent.name}. To set them, start from none.`);
+  if (shaped)
+    throw new LapaError('usage', `The shape and encoding come from ${parent.name}. To set them, start from none.`);
   const { name, commit } = parent.metadata.backbone;
-  if (request.backbone !== undefined && request.backbone !== name && !(await isCopyOf(request.backbone, commit, context))) {
-    throw new LapaError('adapter', `The adapter ${parent.name} was trained on ${name}, so it cannot be used with ${request.backbone}.`);
+  if (
+    request.backbone !== undefined &&
+    request.backbone !== name &&
+    !(await isCopyOf(request.backbone, commit, context))
+  ) {
+    throw new LapaError(
+      'adapter',
+      `The adapter ${parent.name} was trained on ${name}, so it cannot be used with ${request.backbone}.`,
+    );
   }
   const backbone = await loadBackbone(request.backbone ?? name, commit, context);
   return { backbone, shape: parent.metadata.shape, encoding: parent.metadata.encoding, parent };
@@ -53,7 +62,9 @@ function named(from: string, context: JobContext): FoundAdapter | undefined {
 /** Looked up beside no workspace, since an adapter of the user's may have taken the name. */
 function shippedStart({ backbone }: TrainingRequest, { resources }: JobContext): FoundAdapter | undefined {
   const shipped = { workspace: resources, resources };
-  const name = ['start', DEFAULT_ADAPTER].find((wanted) => listAdapters(shipped).some((entry) => entry.name === wanted));
+  const name = ['start', DEFAULT_ADAPTER].find((wanted) =>
+    listAdapters(shipped).some((entry) => entry.name === wanted),
+  );
   const start = name === undefined ? undefined : findAdapter(shipped, name);
   return backbone === undefined || backbone === start?.metadata.backbone.name ? start : undefined;
 }

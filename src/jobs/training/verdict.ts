@@ -8,7 +8,13 @@ const FEWEST_TO_DECIDE = 3;
 
 /** `gains` are the intervals of the adapter's iBLEU less that of each other system. */
 export function verdictOf(facts: Omit<Verdict, 'outcome' | 'summary'>, gains: Interval[]): Verdict {
-  const { heldOutPairs, adapter, parent, copy, rejectedTargets: { rejected, checked } } = facts;
+  const {
+    heldOutPairs,
+    adapter,
+    parent,
+    copy,
+    rejectedTargets: { rejected, checked },
+  } = facts;
   const decidable = heldOutPairs >= FEWEST_TO_DECIDE;
   const better = decidable && gains.every(([low]) => low > 0);
   const outcome = better ? 'better' : decidable && gains.some(([, high]) => high < 0) ? 'worse' : 'unclear';
@@ -17,7 +23,10 @@ export function verdictOf(facts: Omit<Verdict, 'outcome' | 'summary'>, gains: In
     unclear: `It is not yet clear that ${adapter.name} learned your style.`,
     worse: `${adapter.name} did not learn your style.`,
   }[outcome];
-  const against = [parent && `${parent.ibleu.toFixed(0)} for ${parent.name}`, `${copy.ibleu.toFixed(0)} for leaving the text alone`];
+  const against = [
+    parent && `${parent.ibleu.toFixed(0)} for ${parent.name}`,
+    `${copy.ibleu.toFixed(0)} for leaving the text alone`,
+  ];
   const summary = [
     opening,
     `On ${heldOutPairs} held-out ${heldOutPairs === 1 ? 'pair' : 'pairs'} its match with your rewrites (iBLEU) is ` +
