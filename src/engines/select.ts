@@ -35,6 +35,7 @@ async function onOnnxRuntime(settings: Settings, workload: Workload): Promise<En
   if (device === 'cpu') return onCpu('it was asked for');
   if (precision === 'int8') return onCpu('int8 was asked for');
   if (device === 'auto' && !mayHaveGpu()) return onCpu('this machine has no GPU');
+  if (!mayHaveGpu() && !chosenVulkanDriver()) throw noGpuError(['This machine has no GPU.']);
 
   const wanted = device === 'auto' || device === 'gpu' ? platformProviders() : [device];
   const obstacles = wanted.map((provider) => obstacleTo(provider, runtimePath));
@@ -55,7 +56,6 @@ async function onOnnxRuntime(settings: Settings, workload: Workload): Promise<En
 /** What rules a provider out before any driver starts, since a failed start is slow and prints warnings. */
 function obstacleTo(provider: GpuProvider, runtimePath: string | undefined): string | undefined {
   if (!platformProviders().includes(provider)) return `ONNX Runtime does not have it on ${process.platform}`;
-  if (!mayHaveGpu() && !(provider === 'webgpu' && chosenVulkanDriver())) return 'this machine has no GPU';
   return provider === 'cuda' && !runtimePath ? 'it needs a runtime path to an ONNX Runtime with CUDA' : undefined;
 }
 

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { findTensorFlow } from '../../scripts/engines';
-import { mayHaveGpu } from '../../src/engines/gpu/hardware';
+import { chosenVulkanDriver, mayHaveGpu } from '../../src/engines/gpu/hardware';
 import { selectEngine } from '../../src/engines/select';
 import { loadBinding } from '../../src/engines/tensorflow/binding';
 import { BackboneObjective } from '../../src/training/objective';
@@ -14,7 +14,10 @@ vi.mock('../../src/engines/gpu/hardware', { spy: true });
 
 const folder = isolatedFolder();
 const select = (options) => selectEngine({ threads: 1, ...options }, 'decoding');
-beforeEach(() => void vi.mocked(mayHaveGpu).mockReturnValue(false));
+beforeEach(() => {
+  vi.mocked(mayHaveGpu).mockReturnValue(false);
+  vi.mocked(chosenVulkanDriver).mockReturnValue(undefined);
+});
 
 test('a machine with no GPU starts on the CPU, with no trial', async () => {
   const { engine, reasons } = await select({});
@@ -23,8 +26,7 @@ test('a machine with no GPU starts on the CPU, with no trial', async () => {
 });
 
 test.each([
-  [{ device: 'cuda' }, 'engine', /^cuda cannot be used: .*\. Set the device to auto or cpu\.$/],
-  [{ device: 'dml' }, 'engine', /^dml cannot be used: .*\. Set the device to auto or cpu\.$/],
+  [{ device: 'gpu' }, 'engine', /^This machine has no GPU\. Set the device to auto or cpu\.$/],
   [{ device: 'gpu', precision: 'int8' }, 'usage', /^int8 runs only on the CPU/],
   [{ engine: 'tensorflow', precision: 'int8' }, 'usage', /^int8 runs only on the CPU/],
   [{ engine: 'tensorflow', device: 'webgpu' }, 'usage', /^TensorFlow has no webgpu device/],
@@ -32,6 +34,11 @@ test.each([
   [{ runtimePath: folder }, 'engine', /^ONNX Runtime could not load .* Check the runtime path/],
 ])('%j is refused in one line', async (options, code, message) => {
   await expect(select(options)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
+});
+
+test('CUDA is refused where the runtime cannot have it', async () => {
+  vi.mocked(mayHaveGpu).mockReturnValue(true);
+  await expect(select({ device: 'cuda' })).rejects.toThrow(/^cuda cannot be used: .*\. Set the device to auto or cpu/);
 });
 
 test.each(['@tensorflow', 'onnxruntime-node'])('ONNX Runtime loads with only %s in the runtime path', async (name) => {
