@@ -7,6 +7,7 @@ import { DEFAULT_ADAPTER } from '../../src/protocol/adapters';
 import { DEFAULT_BACKBONE } from '../../src/protocol/models';
 import { resolveModel } from '../../src/weights/hub';
 import { findAdapter } from '../../src/workspace/adapters';
+import { closeAll } from '../systems/contender';
 import { BATCH_SIZE, BEAMS, OUTPUT_TOKENS } from '../systems/races';
 import { printMachine, printTable, type Row } from '../systems/report';
 import { productLimit } from './limit';
@@ -47,7 +48,8 @@ export async function main(args: string[]): Promise<void> {
   const each = (measure: (subject: Subject) => Promise<Row[]>, among = subjects) => async () => {
     const rows = [];
     for (const subject of among) {
-      for (const row of await measure(subject)) rows.push({ Backbone: subject.files.name, ...row });
+      const own = await measure(subject).finally(closeAll);
+      rows.push(...own.map((row) => ({ Backbone: subject.files.name, ...row })));
     }
     return rows;
   };

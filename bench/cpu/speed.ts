@@ -1,7 +1,6 @@
 // LAPA beside its peers.
 import { Random } from '../../src/pairs/random';
 import { batchesOf } from '../../src/training/fineTuning';
-import { closeAll } from '../systems/contender';
 import { BATCH_SIZE, decodeRounds, decodingRows, raceDecoding, raceTraining, ROUNDS } from '../systems/races';
 import type { Row } from '../systems/report';
 import { corpus, type Subject } from './subject';
@@ -16,9 +15,7 @@ export async function training(subject: Subject): Promise<Row[]> {
   const batches = batchesOf(await corpus('train'), BATCH_SIZE, new Random(1)).slice(0, 1 + ROUNDS);
   const contenders = await Promise.all([subject.lapa(), subject.peers.pyTorch(subject.files)]);
   const encoded = batches.map((pairs) => pairs.map((pair) => subject.encoder.example(pair)));
-  const rows = await raceTraining(contenders, encoded);
-  await closeAll(contenders);
-  return rows;
+  return raceTraining(contenders, encoded);
 }
 
 function decoders(subject: Subject) {
@@ -29,9 +26,7 @@ function decoders(subject: Subject) {
 export async function sentence(subject: Subject): Promise<Row[]> {
   const sources = (await subject.sources()).filter(({ length }) => length === SENTENCE_TOKENS).slice(0, 1 + ROUNDS);
   const contenders = await decoders(subject);
-  const rows = await raceDecoding(contenders, sources.map((source) => [source]));
-  await closeAll(contenders);
-  return rows;
+  return raceDecoding(contenders, sources.map((source) => [source]));
 }
 
 export async function batch(subject: Subject): Promise<Row[]> {
@@ -41,7 +36,6 @@ export async function batch(subject: Subject): Promise<Row[]> {
   await decodeRounds(contenders, [sources.slice(0, 1)], 4);
   const replies = await decodeRounds([lapa, cTranslate2], Array(BATCH_ROUNDS).fill(sources));
   const [[part]] = await decodeRounds([pyTorch], [sources.slice(0, PYTORCH_SENTENCES)]);
-  await closeAll(contenders);
   const scaled = { ...part, seconds: (part.seconds * SENTENCES) / PYTORCH_SENTENCES };
   const rows = decodingRows(contenders, [...replies, [scaled]]);
   rows[2].System += `, scaled from one batch of ${PYTORCH_SENTENCES}`;

@@ -1,6 +1,5 @@
 // How long a user waits for a first result.
 import { execFileSync } from 'node:child_process';
-import { closeAll } from '../systems/contender';
 import { decodeRounds, ROUNDS } from '../systems/races';
 import { duration, median, memory, type Row } from '../systems/report';
 import { corpus, type Subject } from './subject';
@@ -53,7 +52,6 @@ export async function suggestion(subject: Subject): Promise<Row[]> {
     const [[bare]] = await decodeRounds([peer], [[source]], target.length);
     rounds.push({ bare, checked: await lapa.call('paraphrase', { text }) });
   }
-  await closeAll([lapa, peer]);
   const first = median(rounds.slice(1).map(({ checked }) => checked.firstSeconds as number));
   const bare = median(rounds.slice(1).map(({ bare }) => bare.seconds));
   return [{

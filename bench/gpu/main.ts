@@ -51,7 +51,7 @@ export async function main(args: string[]): Promise<void> {
     for (const kind of values.kind as Kind[]) {
       const sizes = tiny ? TINY : BASE_SIZES[kind];
       const model = await writeRandomModel(join(folder, kind), kind, sizes);
-      await measure(kind, model, sizes, runtime, hasPyTorch && values.python);
+      await measure(kind, model, sizes, runtime, hasPyTorch && values.python).finally(closeAll);
     }
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -78,12 +78,11 @@ async function measure(kind: Kind, folder: string, sizes: Sizes, runtime: Runtim
 
   const trainers = await start();
   printTable(`${kind}: training, batches of ${BATCH_SIZE}`, await raceTraining(trainers, rounds(BATCH_SIZE, example)));
-  await closeAll(trainers);
+  await closeAll();
   const decoders = await start();
   const search = `${BEAMS} beams, ${OUTPUT_TOKENS} tokens in and out`;
   for (const [size, what] of [[1, 'one sentence'], [BATCH_SIZE, `${BATCH_SIZE} sentences`]] as const) {
     const sources = rounds(size, () => sentence(OUTPUT_TOKENS));
     printTable(`${kind}: ${what}, ${search}`, await raceDecoding(decoders, sources));
   }
-  await closeAll(decoders);
 }

@@ -14,6 +14,8 @@ export interface Reply {
   [other: string]: unknown;
 }
 
+const running = new Set<Contender>();
+
 /** A system under test, in a process of its own. Calls and replies are lines of JSON. */
 export class Contender {
   device = '';
@@ -24,7 +26,8 @@ export class Contender {
   private constructor(readonly name: string, command: string, args: string[]) {
     const env = { ...process.env, PYTHONDONTWRITEBYTECODE: '1', HF_HUB_DISABLE_PROGRESS_BARS: '1' };
     this.child = spawn(command, args, { env, stdio: ['pipe', 'pipe', 'inherit'] });
-    this.closed = once(this.child, 'close');
+    running.add(this);
+    this.closed = once(this.child, 'close').finally(() => running.delete(this));
     this.replies = createInterface(this.child.stdout)[Symbol.asyncIterator]();
   }
 
@@ -71,6 +74,6 @@ export async function interleave(contenders: Contender[], method: string, reques
   return replies;
 }
 
-export async function closeAll(contenders: Contender[]): Promise<void> {
-  await Promise.all(contenders.map((contender) => contender.close()));
+export async function closeAll(): Promise<void> {
+  await Promise.all([...running].map((contender) => contender.close()));
 }
