@@ -19,16 +19,16 @@ export function compareForm(): Part<CompareState> {
   const modes = (['text', 'file'] as const).map((mode) =>
     h('input', { type: 'radio', name: 'mode', value: mode, class: 'unseen', onchange: () => change({ mode }) }),
   );
-  const adapters = region<{ available: CompareState['available']; chosen: string[] }>(
+  const adapters = region<CompareState['available']>(
     h('div', { class: 'row wide', role: 'group', 'aria-label': 'Adapters' }),
-    ({ available, chosen }) =>
+    (available) =>
       available.map(({ name, problem }) =>
         h(
           'label',
           { class: 'check', title: problem },
           h('input', {
             type: 'checkbox',
-            checked: chosen.includes(name),
+            value: name,
             disabled: !!problem,
             'data-key': name,
             onchange: () => change({ adapters: toggled(form.adapters, name) }),
@@ -119,7 +119,8 @@ export function compareForm(): Part<CompareState> {
         strength.value = form.strength ?? '';
         raw.checked = form.raw;
       }
-      adapters.update({ available: state.available, chosen: form.adapters });
+      adapters.update(state.available);
+      for (const box of adapters.element.querySelectorAll('input')) box.checked = form.adapters.includes(box.value);
       fields.text.hidden = form.mode !== 'text';
       fields.file.hidden = rawOption.hidden = form.mode !== 'file';
       selectedIn.textContent = state.selectedIn ? `From ${state.selectedIn}` : '';
