@@ -19,7 +19,7 @@ import { noise } from './noise';
 const TOLERANCES = {
   float32: { loss: 1e-4, gradient: 2e-3, beamScore: 1e-3, probability: 1e-4 },
   // Four pairs and a random adapter only show gross faults. `npm run bench` measures what int8 costs a trained one.
-  int8: { loss: 0.07, gradientCosine: 0.75, probability: 0.02 },
+  int8: { loss: 0.07, gradientCosine: 0.92, probability: 0.02 },
 };
 
 /** The one text that each tokenizer splits otherwise: a byte order mark after a space, and a space at the end. */
