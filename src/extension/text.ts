@@ -3,9 +3,11 @@ export function asText(text: string): string {
   return text.replace(/([$\]])\(/g, '$1\u200b(');
 }
 
-/** Joins a hard-wrapped sentence, without the quote and comment marks that start its later lines. */
+/** A line break inside a sentence, with the quote and comment marks that start the next line. */
+export const WRAP = /\r?\n\s*(?:(?:>|\/\/+|#+|\*|%+|--|;+)\s+)*/g;
+
 export function oneLine(text: string): string {
-  return text.replace(/\r?\n\s*(?:(?:>|\/\/+|#+|\*|%+|--|;+)\s+)*/g, ' ').replace(/\s+/g, ' ');
+  return text.replace(WRAP, ' ').replace(/\s+/g, ' ');
 }
 
 /** A sentence to append to a report, or nothing where nothing was left out. */

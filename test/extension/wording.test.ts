@@ -1,5 +1,7 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { requireSupportedPlatform } from '../../src/extension/jobs/platform';
+import { editsBetween } from '../../src/extension/review/edits';
 import { describeSuggestion } from '../../src/extension/review/wording';
 import { asText, oneLine, timeLeft } from '../../src/extension/text';
 
@@ -16,6 +18,20 @@ test('a long suggestion gives up unchanged words, so that its edits stay in sigh
   const { label } = describeSuggestion(`Note that ${middle} before it ends.`, `Remember that ${middle} until it ends.`);
   expect(label.length).toBeLessThanOrEqual(88);
   expect(label).toMatch(/^Remember that the .* … .* until it ends\.$/);
+});
+
+test('edits applied at their offsets turn the source into the suggestion, whatever the spacing', () => {
+  const part = fc.constantFrom('the', 'pump', "don't", '🎉', ',', '.', ' ', ' ', '  ', '\r\n');
+  const text = fc.array(part, { maxLength: 20 }).map((parts) => parts.join(''));
+  const property = fc.property(text, text, (source, suggestion) => {
+    const edited = editsBetween(source, suggestion).reduceRight(
+      (result, { removed, added }) =>
+        result.slice(0, removed.start) + suggestion.slice(added.start, added.end) + result.slice(removed.end),
+      source,
+    );
+    expect(edited.replace(/\s/g, '')).toBe(suggestion.replace(/\s/g, ''));
+  });
+  fc.assert(property, { seed: 1 });
 });
 
 test('a line break that moved is no edit', () => {

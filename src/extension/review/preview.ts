@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { wordDiff } from '../../panel/wordDiff';
 import type { SentenceResult, Suggestion } from '../../protocol/rewriting';
 import type { Snapshot } from '../editing/snapshot';
 import { oneLine } from '../text';
+import { editsBetween } from './edits';
 
 /** The editor does not wrap around drawn text, so on a longer wrapped line that text takes the old words' place. */
 const ROOMY_LINE_LENGTH = 90;
@@ -75,22 +75,28 @@ export class Preview implements vscode.Disposable {
     const { document } = this.snapshot;
     const wraps = vscode.workspace.getConfiguration('editor', document).get('wordWrap') !== 'off';
     const cramped = wraps && document.lineAt(sentence.start).text.length > ROOMY_LINE_LENGTH;
-    let offset = document.offsetAt(sentence.start);
-    for (const piece of wordDiff(source, suggestion)) {
-      const start = document.positionAt(offset);
-      offset += 'same' in piece ? piece.same.length : piece.removed.length;
-      // A line break that only moved is no change to the wording.
-      if ('same' in piece || oneLine(piece.removed) === oneLine(piece.added)) continue;
-      const end = document.positionAt(offset);
-      const contentText = oneLine(piece.added).replaceAll(' ', '\u00a0');
-      if (piece.removed)
-        marks[cramped && contentText.trim() ? 'hidden' : 'removed'].push({ range: new vscode.Range(start, end) });
-      if (contentText)
-        marks.added.push({ range: new vscode.Range(end, end), renderOptions: { after: { contentText } } });
+    const base = document.offsetAt(sentence.start);
+    for (const { removed, added } of editsBetween(source, suggestion)) {
+      const range = new vscode.Range(
+        document.positionAt(base + removed.start),
+        document.positionAt(base + removed.end),
+      );
+      let words = suggestion.slice(added.start, added.end);
+      if (!range.isEmpty) marks[cramped && words ? 'hidden' : 'removed'].push({ range });
+      if (!words) continue;
+      // New words bring the spaces that the source does not have around them.
+      if (isSpace(suggestion[added.start - 1]) && !isSpace(source[removed.start - 1])) words = ` ${words}`;
+      if (isSpace(suggestion[added.end]) && !isSpace(source[removed.end])) words = `${words} `;
+      const after = { contentText: oneLine(words).replaceAll(' ', '\u00a0') };
+      marks.added.push({ range: new vscode.Range(range.end, range.end), renderOptions: { after } });
     }
   }
 
   private editors(): vscode.TextEditor[] {
     return vscode.window.visibleTextEditors.filter(({ document }) => document === this.snapshot.document);
   }
+}
+
+function isSpace(character = ''): boolean {
+  return /\s/.test(character);
 }

@@ -1,33 +1,38 @@
 // How a suggestion reads in a picker, which has one plain line for it and one below.
-import { type Piece, wordDiff } from '../../panel/wordDiff';
+import type { TextRange } from '../../protocol/rewriting';
 import { asText, oneLine } from '../text';
+import { editsBetween } from './edits';
 
 /** About what a picker's row shows before it cuts the text off. */
 const ROW_LENGTH = 88;
 const MOST_CONTEXT_WORDS = 12;
 
 export function describeSuggestion(source: string, suggestion: string): { label: string; detail: string } {
-  const pieces = wordDiff(oneLine(source), oneLine(suggestion));
-  let label = oneLine(suggestion);
+  const [before, after] = [oneLine(source), oneLine(suggestion)];
+  const edits = editsBetween(before, after);
+  const changed = edits.map(({ added }) => added);
+  let label = after;
   for (let context = MOST_CONTEXT_WORDS; label.length > ROW_LENGTH && context > 0; context--) {
-    label = pieces.map((piece, index) => shorten(piece, context, index > 0, index < pieces.length - 1)).join('');
+    label = shorten(after, changed, context);
   }
-  return { label: asText(label), detail: asText(pieces.flatMap(describeEdit).join('   ·   ')) };
+  const listed = edits.map(({ removed, added }) =>
+    describeEdit(before.slice(removed.start, removed.end), after.slice(added.start, added.end)),
+  );
+  return { label: asText(label), detail: asText(listed.join('   ·   ')) };
 }
 
-/** Leaves out the unchanged words that are further than `context` words from an edit. */
-function shorten(piece: Piece, context: number, followsEdit: boolean, precedesEdit: boolean): string {
-  if (!('same' in piece)) return piece.added;
-  const words = [...piece.same.matchAll(/\S+/g)];
-  const hidden = words.slice(followsEdit ? context : 0, precedesEdit ? -context : undefined);
-  if (hidden.length < 2) return piece.same;
-  const last = hidden.at(-1)!;
-  return `${piece.same.slice(0, hidden[0].index)}…${piece.same.slice(last.index + last[0].length)}`;
+/** Leaves out the words that are further than `context` words from a change. */
+function shorten(text: string, changed: TextRange[], context: number): string {
+  const words = [...text.matchAll(/\S+/g)];
+  const touched = words.map(({ 0: word, index }) =>
+    changed.some(({ start, end }) => start <= index + word.length && index <= end),
+  );
+  const shown = words.map((_, place) =>
+    touched.slice(Math.max(0, place - context), place + context + 1).includes(true),
+  );
+  return words.flatMap(([word], place) => (shown[place] ? word : shown[place - 1] === false ? [] : '…')).join(' ');
 }
 
-function describeEdit(piece: Piece): string[] {
-  if ('same' in piece) return [];
-  const [removed, added] = [piece.removed.trim(), piece.added.trim()];
-  if (removed === added) return [];
-  return [removed && added ? `${removed} → ${added}` : removed ? `− ${removed}` : `+ ${added}`];
+function describeEdit(removed: string, added: string): string {
+  return removed && added ? `${removed} → ${added}` : removed ? `− ${removed}` : `+ ${added}`;
 }
