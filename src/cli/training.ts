@@ -1,5 +1,5 @@
 // What fine-tune, meta-train and resume share.
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { LapaError } from '../protocol/errors';
 import type { Jobs } from '../protocol/jobs';
@@ -7,7 +7,7 @@ import type { RuntimeOptions } from '../protocol/models';
 import type { Verdict } from '../protocol/runs';
 import type { FineTuneRequest, TrainingResult } from '../protocol/training';
 import { previousVersions } from '../workspace/adapterHistory';
-import { adaptersFolder, checkDestination } from '../workspace/adapters';
+import { adaptersFolder } from '../workspace/adapters';
 import { runHere } from './job';
 import { choice, type ColumnOptions, integer, jsonOption, type JsonOption, pairsFile, rate } from './options';
 import { note, oneLine, print, printJson, shellWord, shortPath, table } from './output';
@@ -48,7 +48,6 @@ export function addTrainingOptions(command: Command): Command {
 export function trainingRequest(options: TrainingOptions): SharedRequest {
   const { name, from, backbone, valid, seed, lr, width, perLayer, trains, paperEncoding, dataType, out } = options;
   if (options.validTargetFile && !valid) throw new LapaError('usage', '--valid-target-file needs --valid.');
-  if (out !== undefined) checkDestination(resolve(out));
   return {
     name, from, backbone, seed, width, perLayer, trains, paperEncoding, dataType, out,
     learningRate: lr,

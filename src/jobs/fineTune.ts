@@ -7,10 +7,12 @@ import { requirePositive, requireSeed, requireWhole } from './options';
 import { loadPairs } from './pairs';
 import { execute } from './training/execute';
 import { holdOut } from './training/heldOut';
+import { destinationOf } from './training/plan';
 
 const LEARNING_RATES = { adapter: 1e-3, backbone: 3e-5 };
 
 export async function fineTune(request: FineTuneRequest, context: JobContext, resumed?: Run): Promise<TrainingResult> {
+  const path = destinationOf(request, context);
   const seed = requireSeed(request.seed);
   const { records, report } = await loadPairs(request.file, context);
   const { train, valid } = await holdOut(
@@ -34,6 +36,7 @@ export async function fineTune(request: FineTuneRequest, context: JobContext, re
     {
       kind: 'fine-tune',
       request: { ...request, ...settings },
+      path,
       settings,
       train,
       valid,

@@ -7,6 +7,7 @@ import { requirePositive, requireSeed, requireWhole } from './options';
 import { loadPairs } from './pairs';
 import { execute } from './training/execute';
 import { splitFamilies } from './training/families';
+import { destinationOf } from './training/plan';
 
 const INNER_RATES = { sgd: 0.01, adamw: 3e-4 };
 
@@ -16,6 +17,7 @@ export async function metaTrain(
   resumed?: Run,
 ): Promise<TrainingResult> {
   if (request.files.length === 0) throw new LapaError('usage', 'Name at least one file of pairs.');
+  const path = destinationOf(request, context);
   const settings = settingsOf(request);
   const loaded = [];
   for (const file of request.files) loaded.push(await loadPairs(file, context));
@@ -29,6 +31,7 @@ export async function metaTrain(
     {
       kind: 'meta-train',
       request: { ...request, ...settings },
+      path,
       settings,
       train: families.train.flat(),
       valid: families.valid.flat(),

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { basename, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { Encoder, type Example } from '../../models/encoding';
 import { Random } from '../../pairs/random';
 import { toPairs } from '../../pairs/read';
@@ -13,7 +13,7 @@ import type { TrainingResult } from '../../protocol/training';
 import { styleOf } from '../../rewriting/calibration';
 import { initialState, train, type TrainingState } from '../../training/loop';
 import { BackboneObjective } from '../../training/objective';
-import { adapterPath, loadAdapterWeights, saveAdapter } from '../../workspace/adapters';
+import { loadAdapterWeights, saveAdapter } from '../../workspace/adapters';
 import { createRun, type Run } from '../../workspace/runs';
 import { loadEngine } from '../loaded';
 import { fetchModel } from '../models';
@@ -27,8 +27,6 @@ const CHECKPOINT_MILLISECONDS = 60_000;
 /** Carries a plan out as a new run, or as the rest of `resumed`. */
 export async function execute(plan: Plan, context: JobContext, resumed?: Run): Promise<TrainingResult> {
   const { kind, request } = plan;
-  const ownPath = adapterPath(context, request.name);
-  const path = request.out === undefined ? ownPath : resolve(context.workspace, request.out);
   const start = await resolveStart(request, context);
   // Now, so that a failed download cannot cost a finished run.
   if (plan.assess) await fetchModel(JUDGE_MODEL, context);
@@ -36,7 +34,7 @@ export async function execute(plan: Plan, context: JobContext, resumed?: Run): P
   const run = resumed ?? createRun(context.workspace, { kind, name: request.name, request });
   const execution = new Execution(plan, start, run, context);
   try {
-    const finished = await execution.toEnd(path);
+    const finished = await execution.toEnd(plan.path);
     return { run: run.summary(), reports: plan.reports, ...finished };
   } catch (error) {
     execution.log({ type: 'failed', message: messageOf(error) });
