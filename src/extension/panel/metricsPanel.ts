@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
+import { dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { DEFAULT_ADAPTER } from '../../protocol/adapters';
 import { type Bookmark, type HostMessage, metricsMessageSchema, type ShownRun } from '../../protocol/panel';
 import type { RunStatus } from '../../protocol/runs';
-import { findAdapter } from '../../workspace/adapters';
+import { adaptersFolder, findAdapter } from '../../workspace/adapters';
 import type { Services } from '../services';
 import type { CompareOptions } from './comparePanel';
 import { Panel } from './panel';
@@ -121,7 +121,9 @@ export class MetricsPanel extends Panel {
   private adapterOf(run: ListedRun): string {
     const written = this.board.history(run.id).finished?.adapterPath;
     const where = this.services.environment(folderUri(run));
-    const { name, path, origin } = findAdapter(where, written && existsSync(written) ? written : run.name);
+    // The logged path is absolute, and the workspace may have been moved or copied since.
+    const usual = !written || dirname(written).endsWith(relative(run.workspace, adaptersFolder(run.workspace)));
+    const { name, path, origin } = findAdapter(where, usual ? run.name : written);
     return origin === 'file' ? path : name;
   }
 }

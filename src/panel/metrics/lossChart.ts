@@ -77,6 +77,7 @@ function dataset({ label, color, dashed, points }: LossLine): ChartDataset<'line
     borderWidth: 1.5,
     borderDash: dashed ? [4, 3] : [],
     borderJoinStyle: 'round',
+    clip: false,
     pointRadius: points.length > MAX_DOTS ? 0 : 1.5,
   };
 }
