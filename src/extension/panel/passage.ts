@@ -15,6 +15,8 @@ export class Passage implements vscode.Disposable {
   /** The part of `text` whose present form `tracked` follows. */
   private covered: TextRange;
   private tracked: TrackedRange;
+  /** Where `covered` lay in the document as it was before each rewrite, for an undo brings those texts back. */
+  private readonly undone = new Map<string, TextRange>();
 
   constructor(
     private readonly services: Services,
@@ -22,10 +24,7 @@ export class Passage implements vscode.Disposable {
   ) {
     this.document = document;
     this.text = document.getText();
-    this.selection = this.covered = {
-      start: document.offsetAt(selection.start),
-      end: document.offsetAt(selection.end),
-    };
+    this.selection = this.covered = offsetsOf(document, selection);
     this.place = `${basename(document.fileName)}, line ${selection.start.line + 1}`;
     this.tracked = services.trackRange(document, this.covered);
   }
@@ -51,6 +50,8 @@ export class Passage implements vscode.Disposable {
       throw new LapaError('usage', `The text in ${this.place} has changed or was closed. Select it and compare again.`);
     this.tracked.dispose();
     this.tracked = this.services.trackRange(this.document, present);
+    if (wider.start !== this.covered.start || wider.end !== this.covered.end) this.undone.clear();
+    this.undone.set(this.document.getText(), present);
     this.covered = wider;
   }
 
@@ -58,16 +59,19 @@ export class Passage implements vscode.Disposable {
   private locate(wider: TextRange): TextRange | undefined {
     if (this.document.isClosed) return undefined;
     const now = this.document.getText();
-    // Undoing a rewrite counts as an edit of the tracked range, yet it brings the original back.
-    if (now === this.text) return wider;
-    const current = this.tracked.current();
+    const tracked = this.tracked.current();
+    const current = this.undone.get(now) ?? (tracked && offsetsOf(this.document, tracked));
     if (!current) return undefined;
     const [before, after] = [
       this.text.slice(wider.start, this.covered.start),
       this.text.slice(this.covered.end, wider.end),
     ];
-    const [start, end] = [this.document.offsetAt(current.start), this.document.offsetAt(current.end)];
+    const { start, end } = current;
     const intact = now.endsWith(before, start) && now.startsWith(after, end);
     return intact ? { start: start - before.length, end: end + after.length } : undefined;
   }
+}
+
+function offsetsOf(document: vscode.TextDocument, { start, end }: vscode.Range): TextRange {
+  return { start: document.offsetAt(start), end: document.offsetAt(end) };
 }
