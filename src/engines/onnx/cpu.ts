@@ -29,18 +29,18 @@ function int8Product(
   { writer, name }: Lowering,
   weights: ExternalWeights,
 ): string {
+  // The runtime can take the row scales itself, but then applies them on one thread, which is slower than these passes.
+  const step = writer.scalar(1 / 127);
   const zero = writer.once('uint8 zero', () => writer.constant('uint8', [], Uint8Array.of(128)));
-  const zeros = writer.once(`zeros ${x.shape[0]}`, () =>
-    writer.node('Expand', [zero, writer.node('Shape', [name(x)], { end: 1 })]),
-  );
-  const steps = writer.once(`steps ${name(x)}`, () => {
-    const peaks = writer.node('ReduceMax', [writer.node('Abs', [name(x)]), writer.integers([1])]);
+  const peaks = writer.once(`peaks ${name(x)}`, () => {
+    const largest = writer.node('ReduceMax', [writer.node('Abs', [name(x)]), writer.integers([1])]);
     // A row of zeros must not be divided by zero.
-    return writer.node('Mul', [writer.node('Add', [peaks, writer.scalar(1e-30)]), writer.scalar(1 / 127)]);
+    return writer.node('Add', [largest, writer.scalar(1e-30)]);
   });
   const rows = writer.once(`rows ${name(x)}`, () =>
-    writer.node('QuantizeLinear', [name(x), writer.node('Squeeze', [steps, writer.integers([1])]), zeros], { axis: 0 }),
+    writer.node('QuantizeLinear', [writer.node('Div', [name(x), peaks]), step, zero]),
   );
   const [values, scales] = weights.int8(weight, transposed);
-  return writer.node('com.microsoft.MatMulIntegerToFloat', [rows, values, steps, scales, zero]);
+  const product = writer.node('com.microsoft.MatMulIntegerToFloat', [rows, values, step, scales, zero]);
+  return writer.node('Mul', [product, peaks]);
 }
