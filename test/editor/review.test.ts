@@ -26,7 +26,13 @@ beforeAll(async () => {
       );
     },
     open: 'a.md',
-    settings: { 'editor.scrollBeyondLastLine': false, 'files.hotExit': 'off', 'editor.quickSuggestions': false },
+    settings: {
+      'editor.scrollBeyondLastLine': false,
+      'editor.quickSuggestions': false,
+      'files.hotExit': 'off',
+      // Or its row would appear in the Explorer under a click meant for another file.
+      'files.exclude': { hold: true, '.lapa': true },
+    },
   });
   keyboard = editor.page.keyboard;
   await editor.statusBar.getByText('LAPA: general').waitFor();
