@@ -53,3 +53,6 @@ export interface JobContext extends JobEnvironment {
   /** Training answers an abort by saving a checkpoint and returning; other jobs throw `cancelled`. */
   signal: AbortSignal;
 }
+
+/** Starts a worker below the editor's priority, for training. */
+export const LOW_PRIORITY_ARGUMENT = '--low-priority';

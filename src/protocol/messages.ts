@@ -12,9 +12,6 @@ import {
 import { type ErrorCode, LapaError, messageOf } from './errors';
 import type { JobContext, JobEnvironment, JobEvent, JobName, Jobs } from './jobs';
 
-/** Starts a worker below the editor's priority, for training. */
-export const LOW_PRIORITY_ARGUMENT = '--low-priority';
-
 interface RunJobParams {
   name: JobName;
   request: Jobs[JobName]['request'];

@@ -1,6 +1,6 @@
 import { constants, getPriority, setPriority } from 'node:os';
 import { runJob } from '../jobs';
-import { LOW_PRIORITY_ARGUMENT } from '../protocol/messages';
+import { LOW_PRIORITY_ARGUMENT } from '../protocol/jobs';
 import { serve } from './serve';
 
 const IDLE_MS = 15 * 60_000;

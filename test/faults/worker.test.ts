@@ -1,7 +1,7 @@
 import { constants, getPriority } from 'node:os';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LOW_PRIORITY_ARGUMENT } from '../../src/protocol/messages';
+import { LOW_PRIORITY_ARGUMENT } from '../../src/protocol/jobs';
 import { listAdapters } from '../../src/workspace/adapters';
 import { listRuns, readRunEvents } from '../../src/workspace/runs';
 import { bundle, startNode } from './processes';

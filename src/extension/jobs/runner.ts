@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { LapaError } from '../../protocol/errors';
-import type { JobContext, JobEnvironment, JobEvent, JobName, Jobs } from '../../protocol/jobs';
-import { LOW_PRIORITY_ARGUMENT } from '../../protocol/messages';
+import { type JobContext, type JobEnvironment, type JobEvent, type JobName, type Jobs, LOW_PRIORITY_ARGUMENT } from '../../protocol/jobs';
 import type { ColumnQuestion, PairsFile } from '../../protocol/pairs';
 import { askForColumns } from '../pairs/columns';
 import { environment } from '../places';

@@ -1,8 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { ConnectionError, type MessageConnection, ResponseError } from 'vscode-jsonrpc/node';
+import type { MessageConnection } from 'vscode-jsonrpc/node';
 import { LapaError } from '../../protocol/errors';
 import type { JobContext, JobName, Jobs } from '../../protocol/jobs';
-import { connect, requestJob } from '../../protocol/messages';
 
 export interface WorkerOptions {
   script: string;
@@ -31,7 +30,10 @@ export class Worker {
     context: JobContext,
     mayResend = true,
   ): Promise<Jobs[Name]['result']> {
-    const started = (this.started ??= this.start());
+    // Loaded with the first job, to keep activation quick.
+    const { ConnectionError, ResponseError } = await import('vscode-jsonrpc/node');
+    const { connect, requestJob } = await import('../../protocol/messages');
+    const started = (this.started ??= this.start(connect));
     try {
       return await requestJob(started.connection, name, request, context);
     } catch (error) {
@@ -58,7 +60,7 @@ export class Worker {
     await started.ended;
   }
 
-  private start(): Started {
+  private start(connect: (child: ChildProcess) => MessageConnection): Started {
     const { script, args, variables, log } = this.options;
     const env = { ...variables(), ELECTRON_RUN_AS_NODE: '1' };
     const child = fork(script, args, { env, execArgv: [], stdio: ['ignore', 'pipe', 'pipe', 'ipc'] });
