@@ -50,12 +50,14 @@ function settingsOf(request: MetaTrainRequest): MetaSettings {
   const innerOptimizer = request.innerOptimizer ?? (order === 1 ? 'adamw' : 'sgd');
   if (order === 2 && innerOptimizer !== 'sgd')
     throw new LapaError('usage', 'Second order needs sgd as the inner optimizer.');
+  const shots = requireWhole('Shots', request.shots ?? 10, 1, 1024);
   return {
     order,
     innerOptimizer,
     tasks: requireWhole('Tasks', request.tasks ?? 3, 1, 256),
-    shots: requireWhole('Shots', request.shots ?? 10, 1, 1024),
+    shots,
     innerSteps: requireWhole('Inner steps', request.innerSteps ?? 4, 1, 32),
+    innerBatchSize: requireWhole('The inner batch size', request.innerBatchSize ?? shots, 1, 1024),
     innerLearningRate: requirePositive(
       'The inner learning rate',
       request.innerLearningRate ?? INNER_RATES[innerOptimizer],

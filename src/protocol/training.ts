@@ -37,6 +37,8 @@ export interface MetaTrainRequest extends TrainingRequest {
   /** Pairs in a support set, and in a query set. */
   shots?: number;
   innerSteps?: number;
+  /** Support pairs in one inner step; all of them by default. */
+  innerBatchSize?: number;
   innerLearningRate?: number;
   /** `adamw` needs first order. */
   innerOptimizer?: 'sgd' | 'adamw';

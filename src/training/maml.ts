@@ -11,6 +11,8 @@ import { drawTask, type Family, type Task } from './tasks';
 export interface InnerLoop {
   order: 1 | 2;
   innerSteps: number;
+  /** Inner steps take this many support pairs each, in turn, as fine-tuning does. By default each takes them all. */
+  innerBatchSize?: number;
   innerLearningRate: number;
   innerOptimizer: 'sgd' | 'adamw';
 }
@@ -24,25 +26,35 @@ export interface MetaSettings extends InnerLoop {
 }
 
 const VALIDATION_TASKS = 8;
-const PATIENCE = 5;
+const PATIENCE = 3;
 
-/** Lines 6 and 7: the weights before each inner step on the support set, and after the last. */
+interface InnerStep {
+  /** Before the step. */
+  weights: Vector;
+  batch: Example[];
+  loss: number;
+}
+
+/** Lines 6 and 7: the weights after the inner steps on the support set, and the way there. */
 export async function adapt(
   objective: Objective,
   start: Vector,
   support: Example[],
   inner: InnerLoop,
-): Promise<Vector[]> {
-  const path = [start];
+): Promise<{ adapted: Vector; path: InnerStep[] }> {
+  const path: InnerStep[] = [];
   const moments = inner.innerOptimizer === 'adamw' ? zeroMoments(start.length) : undefined;
+  const size = Math.min(support.length, inner.innerBatchSize ?? Infinity);
+  let weights = start;
   for (let step = 1; step <= inner.innerSteps; step++) {
-    const weights = path[step - 1].slice();
-    const { gradient } = await objective.gradient(weights, support);
+    const batch = Array.from({ length: size }, (_, index) => support[((step - 1) * size + index) % support.length]);
+    const { loss, gradient } = await objective.gradient(weights, batch);
+    path.push({ weights, batch, loss });
+    weights = weights.slice();
     if (moments) adamwStep(weights, gradient, moments, step, inner.innerLearningRate);
     else addScaled(weights, gradient, -inner.innerLearningRate);
-    path.push(weights);
   }
-  return path;
+  return { adapted: weights, path };
 }
 
 /**
@@ -56,15 +68,16 @@ export async function metaGradient(
   start: Vector,
   { support, query }: Task<Example>,
   inner: InnerLoop,
-): Promise<LossAndGradient> {
-  const path = await adapt(objective, start, support, inner);
-  const { loss, gradient } = await objective.gradient(path.pop()!, query);
+): Promise<LossAndGradient & { lossBefore: number }> {
+  const { adapted, path } = await adapt(objective, start, support, inner);
+  const { loss, gradient } = await objective.gradient(adapted, query);
   if (inner.order === 2) {
-    for (const weights of path.reverse()) {
-      addScaled(gradient, await objective.hessianTimes(weights, support, gradient), -inner.innerLearningRate);
+    for (const { weights, batch } of path.toReversed()) {
+      addScaled(gradient, await objective.hessianTimes(weights, batch, gradient), -inner.innerLearningRate);
     }
   }
-  return { loss, gradient };
+  // The first support batch is as unseen as the query set, and its loss is already known.
+  return { loss, gradient, lossBefore: path[0].loss };
 }
 
 /** Lines 3 to 10. The shared training loop applies the update of line 9. */
@@ -87,7 +100,7 @@ export function metaTraining(
 
   return {
     totalSteps: steps,
-    validateEvery: Math.max(Math.ceil((4 * VALIDATION_TASKS) / tasks), Math.ceil(steps / 15)),
+    validateEvery: Math.max(Math.ceil((4 * VALIDATION_TASKS) / tasks), Math.ceil(steps / 6)),
     patience: PATIENCE,
     learningRate: settings.learningRate,
 
@@ -96,10 +109,10 @@ export function metaTraining(
       const result = { loss: 0, lossBefore: 0, gradient: new Float32Array(weights.length), pairs: 0 };
       for (let drawn = 0; drawn < tasks; drawn++) {
         const task = taskFrom(random.pick(families.train), random);
-        const { loss, gradient } = await metaGradient(objective, weights, task, settings);
+        const { loss, lossBefore, gradient } = await metaGradient(objective, weights, task, settings);
         addScaled(result.gradient, gradient, 1 / tasks);
         result.loss += loss / tasks;
-        result.lossBefore += (await objective.loss(weights, task.query)) / tasks;
+        result.lossBefore += lossBefore / tasks;
         result.pairs += task.support.length + task.query.length;
       }
       return result;
@@ -108,7 +121,7 @@ export function metaTraining(
     async validate(weights) {
       const result = { loss: 0, lossBefore: 0 };
       for (const { support, query } of heldOut) {
-        const adapted = (await adapt(objective, weights, support, settings)).pop()!;
+        const { adapted } = await adapt(objective, weights, support, settings);
         result.loss += (await objective.loss(adapted, query)) / heldOut.length;
         result.lossBefore += (await objective.loss(weights, query)) / heldOut.length;
       }

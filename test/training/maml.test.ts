@@ -25,18 +25,19 @@ describe.each(KINDS)('MAML on a tiny %s', async (kind) => {
   const objective = new BackboneObjective(await cpuEngine(), backbone, SMALL_ADAPTER);
   const start = activeWeights(objective.layout);
   const task = { support: examples.slice(0, 6), query: examples.slice(6) };
-  const adapted = async (weights, loop = inner) => (await adapt(objective, weights, task.support, loop)).at(-1);
+  const adapted = async (weights, loop = inner) => (await adapt(objective, weights, task.support, loop)).adapted;
 
-  it('has a second-order gradient that matches finite differences through three inner steps', async () => {
-    const second = (await metaGradient(objective, start, task, inner)).gradient;
-    const first = (await metaGradient(objective, start, task, { ...inner, order: 1 })).gradient;
+  it.each([6, 4])('has a second-order gradient that matches finite differences, at %i pairs a step', async (size) => {
+    const loop = { ...inner, innerBatchSize: size };
+    const second = (await metaGradient(objective, start, task, loop)).gradient;
+    const first = (await metaGradient(objective, start, task, { ...loop, order: 1 })).gradient;
     expect(relativeError(first, second)).toBeGreaterThan(0.1);
 
     // The second direction is the one in which first order is most wrong.
     for (const direction of [second, addScaled(second.slice(), first, -1)]) {
-      const step = 0.004 / Math.sqrt(dot(direction, direction));
+      const step = 0.002 / Math.sqrt(dot(direction, direction));
       const lossAt = async (shift) =>
-        objective.loss(await adapted(addScaled(start.slice(), direction, shift)), task.query);
+        objective.loss(await adapted(addScaled(start.slice(), direction, shift), loop), task.query);
       const slope = ((await lossAt(step)) - (await lossAt(-step))) / (2 * step);
       expect(Math.abs(slope / dot(second, direction) - 1)).toBeLessThan(0.02);
     }
@@ -47,12 +48,19 @@ describe.each(KINDS)('MAML on a tiny %s', async (kind) => {
     async (innerOptimizer) => {
       const loop = { ...inner, order: 1, innerOptimizer };
       const before = start.slice();
-      expect(await metaGradient(objective, start, task, loop)).toEqual(
-        await objective.gradient(await adapted(start, loop), task.query),
-      );
+      expect(await metaGradient(objective, start, task, loop)).toEqual({
+        ...(await objective.gradient(await adapted(start, loop), task.query)),
+        lossBefore: expect.closeTo(await objective.loss(start, task.support), 4),
+      });
       expect(start).toEqual(before);
     },
   );
+
+  it('takes the support set in turns, and starts over at its end', async () => {
+    const { path } = await adapt(objective, start, task.support, { ...inner, innerBatchSize: 4 });
+    const places = path.map(({ batch }) => batch.map((example) => task.support.indexOf(example)).join(''));
+    expect(places).toEqual(['0123', '4501', '2345']);
+  });
 
   it('lowers the support loss by adapting', async () => {
     expect(await objective.loss(await adapted(start), task.support)).toBeLessThan(

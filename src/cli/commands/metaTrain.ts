@@ -4,9 +4,9 @@ import type { MetaTrainRequest } from '../../protocol/training';
 import { addColumnOptions, addRuntimeOptions, choice, integer, pairsFile, rate } from '../options';
 import { addTrainingOptions, train, type TrainingOptions, trainingRequest } from '../training';
 
-interface Options
-  extends TrainingOptions,
-    Pick<MetaTrainRequest, 'order' | 'tasks' | 'shots' | 'innerSteps' | 'innerOptimizer' | 'steps' | 'taskForm'> {
+type Method = 'order' | 'tasks' | 'shots' | 'innerSteps' | 'innerBatchSize' | 'innerOptimizer' | 'steps' | 'taskForm';
+
+interface Options extends TrainingOptions, Pick<MetaTrainRequest, Method> {
   innerLr?: number;
 }
 
@@ -22,6 +22,7 @@ export function addMetaTrain(program: Command): void {
     .option('--tasks <n>', 'tasks in one meta-step', integer(1))
     .option('--shots <n>', 'pairs in a support set, and in a query set', integer(1))
     .option('--inner-steps <n>', 'steps of adaptation to each task', integer(1))
+    .option('--inner-batch-size <n>', 'support pairs in each of them; defaults to all', integer(1))
     .option('--inner-lr <rate>', 'their learning rate', rate)
     .addOption(choice('--inner-optimizer <name>', 'their optimizer; adamw needs first order', ['sgd', 'adamw']))
     .addOption(choice('--task-form <form>', 'a task is one file or domain, or a random draw', ['domain', 'random']));
@@ -30,8 +31,9 @@ export function addMetaTrain(program: Command): void {
 
 function metaTrain(paths: string[], options: Options): Promise<void> {
   if (options.targetFile && paths.length > 1) throw new LapaError('usage', '--target-file goes with only one file.');
-  const { order, tasks, shots, innerSteps, innerLr: innerLearningRate, innerOptimizer, steps, taskForm } = options;
+  const { order, tasks, shots, innerSteps, innerBatchSize, innerLr, innerOptimizer, steps, taskForm } = options;
   const files = paths.map((path) => pairsFile(path, options));
-  const method = { order, tasks, shots, innerSteps, innerLearningRate, innerOptimizer, steps, taskForm };
+  const inner = { innerSteps, innerBatchSize, innerLearningRate: innerLr, innerOptimizer };
+  const method = { order, tasks, shots, steps, taskForm, ...inner };
   return train('metaTrain', { ...trainingRequest(options), files, ...method }, options);
 }

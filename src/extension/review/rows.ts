@@ -73,15 +73,17 @@ function resultRows({ entry, stage, edited }: SentencePage): Row[] {
     preferred: choice ? choice.text === suggestion.text : index === earlier?.length,
     action: { type: 'choose', suggestion },
   }));
-  if (edited) rows.unshift(separator('edited', 'text was edited meanwhile'));
-  else if (sentence.widened && rows.length > 0) rows.unshift(separator('widened', 'whole sentence'));
-  if (searching && sentence.suggestions.length === (earlier?.length ?? 0)) {
-    rows.push({ ...waitingRow(stage ?? 'Rewriting'), detail: asText(oneLine(sentence.source)), preferred: true });
-  } else if (sentence.suggestions.length === 0) {
+  const detail = asText(oneLine(sentence.source));
+  const note = edited ? 'text was edited meanwhile' : sentence.widened && rows.length > 0 ? 'whole sentence' : '';
+  const shown = rows.splice(0, earlier?.length ?? 0);
+  if (edited || (note && shown.length > 0)) shown.unshift(separator('note', note));
+  if (searching && rows.length === 0) return [...shown, { ...waitingRow(stage ?? 'Rewriting'), detail, preferred: true }];
+  if (sentence.suggestions.length === 0) {
     const label = `$(info) ${asText(sentence.skipped ?? 'No suggestion was found.')}`;
-    rows.push({ key: 'none', label, detail: asText(oneLine(sentence.source)), action: KEEP });
+    rows.push({ key: 'none', label, detail, action: KEEP });
   }
-  return rows;
+  // The editor reports Enter by row number, and late. One meant for the waiting row must not land on a suggestion.
+  return [...shown, separator('new', earlier?.length ? '' : note), ...rows];
 }
 
 /** It takes the focus, so that an early Enter does nothing. */
