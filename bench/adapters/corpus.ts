@@ -14,22 +14,30 @@ export async function corpusPairs(style: string, split: Split): Promise<Pair[]> 
   return toPairs((await readPairs({ path: corpusFile(style, split) })).records);
 }
 
-const STRENGTH_SHARES = { light: 0.3, medium: 0.47, strong: 0.23 };
+/** Sometimes joined with one of `spare`, and sometimes with markup added. */
+export function augmented(pair: Pair, spare: Pair[], random: Random): Pair {
+  if (random.next() < 0.12 && spare.length > 0) pair = joined(pair, random.pick(spare), random) ?? pair;
+  if (random.next() < 0.2) pair = withSpans(pair, random);
+  if (random.next() < 0.15) pair = withEmphasis(pair, random);
+  return pair;
+}
 
-/** Pairs of all three strengths, some with markup added and some joined. */
-export async function generalPairs(split: Split, count: number): Promise<Pair[]> {
-  const random = new Random(count);
-  const mixed: Pair[] = [];
-  for (const [style, share] of Object.entries(STRENGTH_SHARES)) {
-    const all = random.shuffled(await corpusPairs(style, split));
-    const size = Math.round(share * count);
-    const spare = all.slice(size);
-    for (let pair of all.slice(0, size)) {
-      if (random.next() < 0.12 && spare.length > 0) pair = joined(pair, random.pick(spare), random) ?? pair;
-      if (random.next() < 0.2) pair = withSpans(pair, random);
-      if (random.next() < 0.15) pair = withEmphasis(pair, random);
-      mixed.push(pair);
+/** Deals out a split's pairs, so that a later stage of training gets those that earlier ones did not. */
+export class Dealer {
+  private readonly left = new Map<string, Pair[]>();
+
+  constructor(private readonly split: Split) {}
+
+  /** Augmented and shuffled. `sizes` says how many of each style. */
+  async deal(sizes: Record<string, number>): Promise<Pair[]> {
+    const random = new Random(Object.values(sizes).reduce((total, size) => total + size));
+    const mixed: Pair[] = [];
+    for (const [style, size] of Object.entries(sizes)) {
+      const all = random.shuffled(this.left.get(style) ?? (await corpusPairs(style, this.split)));
+      const spare = all.slice(size);
+      this.left.set(style, spare);
+      mixed.push(...all.slice(0, size).map((pair) => augmented(pair, spare, random)));
     }
+    return random.shuffled(mixed);
   }
-  return random.shuffled(mixed);
 }

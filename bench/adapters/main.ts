@@ -1,25 +1,33 @@
-// Rebuilds the shipped adapters with the product's own CLI.
+// `npm run adapters -- [STAGE...] [--threads N]` rebuilds the shipped adapters with the product's own CLI.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { toJsonLines } from '../../src/pairs/jsonLines';
 import type { Pair } from '../../src/protocol/pairs';
-import { generalPairs } from './corpus';
+import { STAGES } from './stages';
 
 const WORKSPACE = resolve('.cache', 'adapters');
 
 function written(name: string, pairs: Pair[]): string {
   const path = join(WORKSPACE, `${name}.jsonl`);
-  writeFileSync(path, pairs.map((pair) => `${JSON.stringify(pair)}\n`).join(''));
+  writeFileSync(path, toJsonLines(pairs));
   return path;
 }
 
-/** `flags` go to the CLI, such as `--threads 1`. */
-export async function main(flags: string[]): Promise<void> {
+export async function main(args: string[]): Promise<void> {
+  const { positionals, values } = parseArgs({ args, allowPositionals: true, options: { threads: { type: 'string' } } });
+  const unknown = positionals.find((name) => !(name in STAGES));
+  if (unknown) throw new Error(`There is no stage ${unknown}. Choose from ${Object.keys(STAGES).join(', ')}.`);
   mkdirSync(WORKSPACE, { recursive: true });
-  const train = written('general', await generalPairs('train', 9000));
-  const valid = written('general-valid', await generalPairs('valid', 120));
-  execFileSync(process.execPath, [
-    resolve('dist', 'cli.js'), 'fine-tune', train, '--valid', valid, '--name', 'general', '--from', 'none',
-    '--data-type', 'int8', '--out', resolve('resources', 'adapters', 'general.safetensors'), ...flags,
-  ], { cwd: WORKSPACE, stdio: 'inherit' });
+  for (const name of positionals.length > 0 ? positionals : Object.keys(STAGES)) {
+    const { command, train, valid, flags, shipped } = STAGES[name];
+    const call = [
+      command, written(name, await train()), '--valid', written(`${name}-valid`, await valid()), '--name', name,
+      '--data-type', 'int8', ...flags.split(' '), ...(values.threads ? ['--threads', values.threads] : []),
+    ];
+    execFileSync(process.execPath, [resolve('dist', 'cli.js'), ...call], { cwd: WORKSPACE, stdio: 'inherit' });
+    const file = `${name}.safetensors`;
+    if (shipped) copyFileSync(join(WORKSPACE, '.lapa', 'adapters', file), resolve('resources', 'adapters', file));
+  }
 }

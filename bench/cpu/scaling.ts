@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { toJsonLines } from '../../src/pairs/jsonLines';
 import type { Pair } from '../../src/protocol/pairs';
 import type { Reply } from '../systems/contender';
 import { BATCH_SIZE, decodeRounds } from '../systems/races';
@@ -15,7 +16,7 @@ async function fineTune(subject: Subject, pairs: Pair[]): Promise<Reply> {
   const lapa = await subject.lapa();
   try {
     const path = join(workspace, 'pairs.jsonl');
-    writeFileSync(path, pairs.map((pair) => `${JSON.stringify(pair)}\n`).join(''));
+    writeFileSync(path, toJsonLines(pairs));
     const settings = { backbone: subject.files.name, from: 'none', epochs: 1, batchSize: BATCH_SIZE, assess: false };
     return await lapa.call('fineTune', { workspace, name: 'scaling', file: { path }, ...settings });
   } finally {

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fineTune } from '../../src/jobs/fineTune';
 import { paraphrase } from '../../src/jobs/paraphrase';
+import { toJsonLines } from '../../src/pairs/jsonLines';
 import { readPairs } from '../../src/pairs/read';
 import type { JobContext } from '../../src/protocol/jobs';
 import { checkRules } from '../../test/sample/houseRules';
@@ -13,13 +14,7 @@ const PAIRS = 32;
 export async function houseStyleRows(split: 'tune' | 'test', context: JobContext): Promise<string[][]> {
   const { records } = await readPairs({ path: join(context.resources, 'sample', 'house-style.csv') });
   const path = join(context.workspace, 'house.jsonl');
-  writeFileSync(
-    path,
-    records
-      .slice(0, PAIRS)
-      .map((record) => `${JSON.stringify(record)}\n`)
-      .join(''),
-  );
+  writeFileSync(path, toJsonLines(records.slice(0, PAIRS)));
   const began = performance.now();
   await fineTune({ name: 'house', file: { path } }, context);
   const rows = [[`Fine-tuning on ${PAIRS} pairs`, `${Math.round((performance.now() - began) / 1000)} s`]];

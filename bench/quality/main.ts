@@ -2,8 +2,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { toJsonLines } from '../../src/pairs/jsonLines';
 import type { JobContext } from '../../src/protocol/jobs';
 import { STRENGTHS } from '../../src/protocol/rewriting';
+import { printTable } from '../systems/report';
 import { rejectionRows } from './checks';
 import { houseStyleRows } from './house';
 import { labelRows, sheetOf } from './labelling';
@@ -12,13 +14,12 @@ import { coverageRows, readLines, suggest } from './suggestions';
 const WORKSPACE = resolve('.cache', 'quality');
 
 function writeLines(name: string, items: object[]): void {
-  writeFileSync(join(WORKSPACE, name), items.map((item) => `${JSON.stringify(item)}\n`).join(''));
+  writeFileSync(join(WORKSPACE, name), toJsonLines(items));
 }
 
-function print(header: readonly string[], rows: string[][]): void {
-  console.log(
-    [['', ...header], ['---', ...header.map(() => '---')], ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n'),
-  );
+function print(title: string, columns: readonly string[], rows: string[][]): void {
+  const headings = ['', ...columns];
+  printTable(title, rows.map((cells) => Object.fromEntries(cells.map((cell, index) => [headings[index], cell]))));
 }
 
 export async function main(args: string[]): Promise<void> {
@@ -52,16 +53,17 @@ export async function main(args: string[]): Promise<void> {
       'sheet.jsonl',
       sheet.map(({ id, source, rewrite }) => ({ id, source, rewrite })),
     );
-    print(STRENGTHS, coverageRows(suggested));
+    print('Top suggestions', STRENGTHS, coverageRows(suggested));
   } else if (part === 'labels' && file) {
-    print(STRENGTHS, labelRows(readLines(join(WORKSPACE, 'key.jsonl')), readLines(file)));
+    print('Labels', STRENGTHS, labelRows(readLines(join(WORKSPACE, 'key.jsonl')), readLines(file)));
   } else if (part === 'checks') {
     print(
+      'Checks',
       ['Rejected by the guards', 'By guards and judge'],
       await rejectionRows(test ? 'test' : 'valid', adapter, context),
     );
   } else if (part === 'house') {
-    print(['Measured'], await houseStyleRows(test ? 'test' : 'tune', context));
+    print('House style', ['Measured'], await houseStyleRows(test ? 'test' : 'tune', context));
   } else {
     throw new Error('Name a part: suggestions FILE, labels FILE, checks or house.');
   }

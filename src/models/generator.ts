@@ -4,6 +4,7 @@ import { fixedDim, type Dim, type Tensor } from '../graph/tensor';
 import type { AdapterShape } from '../protocol/adapters';
 import type { Weights } from '../weights/safetensors';
 import type { Backbone } from './backbone';
+import type { Example } from './encoding';
 import type { KeyValues } from './layers';
 import { memoryMaskFeeds, memoryMaskInput, sentenceFeeds, sideFeeds, sideInputs } from './packing';
 import { Parameters } from './parameters';
@@ -56,17 +57,17 @@ export class Generator {
     const target = sideInputs('target', heads, 'target.keys');
     const { logits, added } = architecture.decode(parameters, target, memory, cells('cache', 'slots'));
     const tokens = largest(logits, Math.min(CHOICES, fixedDim(logits, 1)));
-    const predictions = { tokens, logProbabilities: pick(logSoftmax(logits), tokens), ...numbered('added', added) };
+    const all = logSoftmax(logits);
+    const labelled = pick(all, input('labels', [logits.shape[0], 1], 'int32'));
+    const predictions = { tokens, logProbabilities: pick(all, tokens), labelled, ...numbered('added', added) };
     const encoder = await engine.compile(numbered('memory', remembered), { weights });
     return new Generator(backbone, parameters, encoder, await engine.compile(predictions, { weights }));
   }
 
   /** Encodes the sources, and returns the function that decodes for them. */
   async begin(adapter: Weights, sources: number[][]): Promise<DecodeStep> {
-    const { heads, headDepth, decoderLayers } = this.backbone.architecture;
-    const feeds: Values = { ...Object.fromEntries(adapter), ...memoryMaskFeeds(sources) };
-    Object.assign(feeds, await this.encoder.run({ ...feeds, ...sentenceFeeds('source', heads, sources, false) }));
-    const cache = new TreeCache(2 * decoderLayers, sources.length, heads, headDepth);
+    const { heads, decoderLayers } = this.backbone.architecture;
+    const { feeds, cache } = await this.encode(adapter, sources);
 
     return async (extensions) => {
       const cached = cache.slots;
@@ -82,8 +83,7 @@ export class Generator {
           see(cached + index, ancestors.length);
         }),
       );
-      cache.values().forEach((value, index) => (feeds[`cache.${index}`] = value));
-      const results = await this.decoder.run(feeds);
+      const results = await this.decode(feeds, cache, new Int32Array(tokens.flat().length));
 
       const added = Array.from(
         { length: 2 * decoderLayers },
@@ -107,6 +107,37 @@ export class Generator {
         });
       });
     };
+  }
+
+  /** The log-probability of each token of each target, all in one pass of the decoder. */
+  async likelihoods(adapter: Weights, examples: Example[]): Promise<Float32Array[]> {
+    const { heads, startToken } = this.backbone.architecture;
+    const { feeds, cache } = await this.encode(
+      adapter,
+      examples.map(({ source }) => source),
+    );
+    const targets = examples.map(({ target }) => target);
+    const tokens = targets.map((ids) => [startToken, ...ids.slice(0, -1)].map((id, position) => ({ id, position })));
+    const keys = cache.slots + Math.max(...targets.map(({ length }) => length));
+    const causal = sideFeeds('target', heads, tokens, keys, (_, index, see) => {
+      for (let before = 0; before <= index; before++) see(cache.slots + before, before);
+    });
+    const { labelled } = await this.decode({ ...feeds, ...causal }, cache, Int32Array.from(targets.flat()));
+    let row = 0;
+    return targets.map(({ length }) => labelled.data.subarray(row, (row += length)) as Float32Array);
+  }
+
+  private async encode(adapter: Weights, sources: number[][]): Promise<{ feeds: Values; cache: TreeCache }> {
+    const { heads, headDepth, decoderLayers } = this.backbone.architecture;
+    const feeds: Values = { ...Object.fromEntries(adapter), ...memoryMaskFeeds(sources) };
+    Object.assign(feeds, await this.encoder.run({ ...feeds, ...sentenceFeeds('source', heads, sources, false) }));
+    return { feeds, cache: new TreeCache(2 * decoderLayers, sources.length, heads, headDepth) };
+  }
+
+  private decode(feeds: Values, cache: TreeCache, labels: Int32Array): Promise<Values> {
+    cache.values().forEach((value, index) => (feeds[`cache.${index}`] = value));
+    feeds.labels = { shape: [labels.length, 1], data: labels };
+    return this.decoder.run(feeds);
   }
 
   async dispose(): Promise<void> {

@@ -2,6 +2,7 @@ import { appendFile, mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Pair } from '../protocol/pairs';
 import { diskError } from '../weights/files';
+import { toJsonLines } from './jsonLines';
 
 /** The version that each line carries. The lines are plain JSON Lines records, so `readPairs` opens them. */
 export const PAIRS_FORMAT = 1;
@@ -27,9 +28,9 @@ export async function appendPairs(path: string, pairs: StoredPair[]): Promise<{ 
     const known = new Set(existing.split('\n').flatMap(storedKeys));
     const fresh = pairs.filter((pair) => !known.has(keyOf(pair)) && known.add(keyOf(pair)));
     if (fresh.length > 0) {
-      const lines = fresh.map((pair) => `${JSON.stringify({ ...pair, format: PAIRS_FORMAT })}\n`);
+      const lines = toJsonLines(fresh.map((pair) => ({ ...pair, format: PAIRS_FORMAT })));
       await mkdir(dirname(path), { recursive: true });
-      await appendFile(path, (existing && !existing.endsWith('\n') ? '\n' : '') + lines.join(''));
+      await appendFile(path, (existing && !existing.endsWith('\n') ? '\n' : '') + lines);
     }
     return { added: fresh.length, total: known.size };
   } catch (error) {

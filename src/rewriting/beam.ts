@@ -50,8 +50,8 @@ export async function beamSearch(
 
 class SentenceBeams {
   beams: Beam[] = [{ tokens: [], slots: [], logProbability: 0, penalized: 0 }];
-  /** Best first. */
-  finished: Hypothesis[] = [];
+  /** Best first. Those beyond the width are kept too, since they cost nothing more. */
+  readonly finished: Hypothesis[] = [];
 
   constructor(
     private readonly search: Search,
@@ -72,9 +72,9 @@ class SentenceBeams {
       if (token !== this.special.endToken) this.beams.push({ tokens, slots, logProbability, penalized });
       else if (rank < width) this.finished.push({ tokens, logProbability, score: penalized / length });
     }
-    this.finished = this.finished.sort((a, b) => b.score - a.score).slice(0, width);
+    this.finished.sort((a, b) => b.score - a.score);
 
-    const toBeat = this.finished.length === width ? this.finished[width - 1].score : -Infinity;
+    const toBeat = this.finished[width - 1]?.score ?? -Infinity;
     if (length >= maxTokens || this.beams[0]?.penalized / length <= toBeat) this.beams = [];
   }
 

@@ -30,14 +30,14 @@ export function validationSize(records: number): number {
 
 /** One pass over the pairs, in batches of similar length. */
 export function batchesOf(pairs: readonly Pair[], batchSize: number, random: Random): Pair[][] {
-  const lengthOf = ({ source, target }: Pair): number => source.length + target.length;
+  const charactersOf = ({ source, target }: Pair): number => source.length + target.length;
   // Sorting a small set would give the same few batches in every pass.
   const poolSize = batchSize * Math.max(1, Math.min(POOL_BATCHES, Math.floor(pairs.length / batchSize / 4)));
   const pools = chunks(random.shuffled(pairs), poolSize);
   return random.shuffled(
     pools.flatMap((pool) =>
       chunks(
-        pool.sort((a, b) => lengthOf(a) - lengthOf(b)),
+        pool.sort((a, b) => charactersOf(a) - charactersOf(b)),
         batchSize,
       ),
     ),

@@ -81,13 +81,13 @@ export class BackboneObjective implements Objective {
   /** Returns the mean loss, and adds the mean of the other outputs to `total`. */
   private async average(quantity: Quantity, feeds: Values, examples: Example[], total?: Vector): Promise<number> {
     const program = await this.program(quantity);
-    const lengthOf = ({ source, target }: Example): number => source.length + target.length;
+    const tokensOf = ({ source, target }: Example): number => source.length + target.length;
     const tokens = examples.reduce((count, { target }) => count + target.length, 0);
     let loss = 0;
     for (const group of groupsWithin(
-      examples.toSorted((a, b) => lengthOf(a) - lengthOf(b)),
+      examples.toSorted((a, b) => tokensOf(a) - tokensOf(b)),
       TOKEN_BUDGETS[quantity],
-      lengthOf,
+      tokensOf,
     )) {
       throwIfCancelled(this.options.signal);
       const results = await program.run({ ...feeds, ...lossFeeds(this.backbone.architecture, group) });

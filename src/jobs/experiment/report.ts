@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { scoreSystems } from '../../metrics/scores';
 import { preprocessed } from '../../models/encoding';
+import { toJsonLines } from '../../pairs/jsonLines';
 import { tidy } from '../../pairs/text';
 import type { ScoredSystem } from '../../protocol/comparison';
 import type { ExperimentReport, ExperimentTable } from '../../protocol/experiments';
@@ -38,7 +39,7 @@ export function writeReport(spec: Spec, plans: Plan[], folder: string, context: 
         const { table, texts } = scored(group, spec);
         tables.push(table);
         for (const [name, lines] of texts)
-          await write(`outputs/${name}.jsonl`, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+          await write(`outputs/${name}.jsonl`, toJsonLines(lines));
       }
       const unfinished = cellsOf(spec)
         .map(({ name }) => name)

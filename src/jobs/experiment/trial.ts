@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod/mini';
+import { toJsonLines } from '../../pairs/jsonLines';
 import { LapaError } from '../../protocol/errors';
 import type { ExperimentRow } from '../../protocol/experiments';
 import type { JobContext } from '../../protocol/jobs';
@@ -134,7 +135,7 @@ export class Trial {
 
   private async saved(split: string, { records }: Sample): Promise<PairsFile> {
     const path = join(this.entry.folder, `${split}.jsonl`);
-    await writeAtomically(path, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+    await writeAtomically(path, toJsonLines(records));
     return { path };
   }
 }

@@ -1,0 +1,48 @@
+// What the start is meta-trained on: many small sets of pairs, each in a style of its own.
+import { Random } from '../../src/pairs/random';
+import { readPairs } from '../../src/pairs/read';
+import type { Pair } from '../../src/protocol/pairs';
+import { augmented, corpusFile, type Split } from './corpus';
+import { houseStyle, termSwaps } from './houseStyles';
+
+type Labelled = Pair & { domain: string };
+
+const STYLES = ['light', 'medium', 'strong', 'plain', 'formal', 'concise'];
+const FAMILY_SIZE = 32;
+const HOUSE_SHARE = 0.45;
+
+async function labelledPairs(style: string, split: Split): Promise<Labelled[]> {
+  const { records } = await readPairs({ path: corpusFile(style, split) });
+  return records.map(({ source, targets: [target], domain = '' }) => ({ source, target, domain }));
+}
+
+/** Each family's pairs carry its name as their `domain`, which is how meta-training tells tasks apart. */
+export async function familyPairs(split: Split, families: number): Promise<Labelled[]> {
+  const random = new Random(families);
+  const corpus = new Map<string, Labelled[]>();
+  for (const style of STYLES) corpus.set(style, await labelledPairs(style, split));
+  const swaps = termSwaps(await labelledPairs('light', 'train'));
+  const unchanged = corpus.get('light')!.map((pair) => ({ ...pair, target: pair.source }));
+
+  // Most house styles change nothing but what their rules name.
+  const house = (): Pair[] =>
+    houseStyle(random.next() < 0.5 ? unchanged : corpus.get(random.pick(STYLES))!, swaps, FAMILY_SIZE, random);
+  // Read backwards, a style is another: plain to ornate, or terse to wordy.
+  const register = (): Pair[] => {
+    const pairs = random.shuffled(corpus.get(random.pick(STYLES))!);
+    const backwards = random.next() < 0.35;
+    return pairs
+      .filter(({ domain }) => domain === pairs[0].domain)
+      .slice(0, FAMILY_SIZE)
+      .map((pair) => (backwards ? { source: pair.target, target: pair.source } : pair));
+  };
+
+  const made: Pair[][] = [];
+  while (made.length < families) {
+    const pairs = random.next() < HOUSE_SHARE ? house() : register();
+    if (pairs.length >= 0.75 * FAMILY_SIZE) made.push(pairs);
+  }
+  return made.flatMap((pairs, index) =>
+    pairs.map((pair) => ({ ...augmented(pair, [], random), domain: `${split} ${index}` })),
+  );
+}
