@@ -31,15 +31,6 @@ export function table(rows: string[][]): string[] {
   );
 }
 
-export function count(number: number, noun: string): string {
-  return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
-}
-
-/** Such as `empty target (2), duplicate (1)`. */
-export function byReason(counts: Record<string, number>): string {
-  return Object.entries(counts).map(([reason, number]) => `${reason} (${number.toLocaleString('en')})`).join(', ');
-}
-
 /** Relative where the path is inside the current folder. */
 export function shortPath(path: string): string {
   const inside = relative('.', path);

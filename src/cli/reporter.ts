@@ -1,8 +1,9 @@
+import { count, duration, leftOut, plural } from '../protocol/format';
 import type { JobEvent } from '../protocol/jobs';
 import type { PairsReport } from '../protocol/pairs';
 import type { RunEvent } from '../protocol/runs';
 import { formatBytes } from '../weights/files';
-import { byReason, count, oneLine, shortPath } from './output';
+import { oneLine, shortPath } from './output';
 import { Progress } from './progress';
 
 const LISTED_ROWS = 10;
@@ -21,7 +22,7 @@ export class Reporter {
       case 'progress': {
         const { stage, done, total, unit } = event;
         const amounts = [done, total].filter((amount) => amount !== undefined);
-        const detail = amounts.map((amount) => (unit ? formatBytes(amount) : amount.toLocaleString('en'))).join(' of ');
+        const detail = amounts.map((amount) => (unit ? formatBytes(amount) : count(amount))).join(' of ');
         return this.progress.update(stage, detail, total ? (done ?? 0) / total : undefined);
       }
       case 'pairs':
@@ -43,8 +44,8 @@ export class Reporter {
     switch (event.type) {
       case 'started': {
         this.totalSteps = event.totalSteps;
-        const steps = `${event.step > 0 ? `from step ${event.step} of ` : ''}up to ${count(event.totalSteps, 'step')}`;
-        const pairs = `${count(event.trainPairs, 'pair')} to train on and ${event.validPairs} to validate`;
+        const steps = `${event.step > 0 ? `from step ${event.step} of ` : ''}up to ${plural(event.totalSteps, 'step')}`;
+        const pairs = `${plural(event.trainPairs, 'pair')} to train on and ${event.validPairs} to validate`;
         return this.say(`Run ${id}: ${pairs}, ${steps}, on ${event.device}.`);
       }
       case 'step': {
@@ -64,16 +65,11 @@ export class Reporter {
 export function describePairs(report: PairsReport, most = Infinity): string[] {
   const { path, rows, pairs, aligned, dropped, rejected } = report;
   const file = shortPath(path);
-  const fromParagraphs = aligned > 0 ? `, ${aligned.toLocaleString('en')} of them aligned from paragraphs` : '';
+  const fromParagraphs = aligned > 0 ? `, ${count(aligned)} of them aligned from paragraphs` : '';
   return [
-    `${file}: ${count(pairs, 'pair')} from ${count(rows, 'row')}${fromParagraphs}.`,
-    ...(Object.keys(dropped).length > 0 ? [`  Left out: ${byReason(dropped)}.`] : []),
+    `${file}: ${plural(pairs, 'pair')} from ${plural(rows, 'row')}${fromParagraphs}.`,
+    ...(leftOut(dropped) ? [`  ${leftOut(dropped)}`] : []),
     ...rejected.slice(0, most).map(({ line, reason }) => `  ${file}:${line}: ${oneLine(reason)}`),
     ...(rejected.length > most ? ['  "lapa pairs" lists more of the rows to mend.'] : []),
   ];
-}
-
-function duration(seconds: number): string {
-  if (seconds < 90) return `${Math.round(seconds)} s`;
-  return seconds < 90 * 60 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }

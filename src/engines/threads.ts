@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { plural } from '../protocol/format';
 
 /** The products of one batch are too small to share among more. */
 const MOST_THREADS = 8;
@@ -20,5 +21,5 @@ function threadsPerCore(): number {
 }
 
 export function threadCount(threads: number): string {
-  return `${threads} thread${threads === 1 ? '' : 's'}`;
+  return plural(threads, 'thread');
 }

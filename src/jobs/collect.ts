@@ -1,8 +1,8 @@
 import { extname, resolve } from 'node:path';
 import { collectRewordings } from '../pairs/history/collect';
 import { appendPairs } from '../pairs/store';
-import { listCounts } from '../pairs/text';
 import { LapaError } from '../protocol/errors';
+import { leftOut } from '../protocol/format';
 import type { JobContext } from '../protocol/jobs';
 import type { CollectRequest, CollectResult } from '../protocol/pairs';
 
@@ -24,10 +24,10 @@ export async function collect(request: CollectRequest, context: JobContext): Pro
   const { pairs, commits, dropped } = await collectRewordings(workspace, request.paths, signal, onProgress);
   if (pairs.length === 0) {
     const where = request.paths.length > 0 ? ` under ${request.paths.join(', ')}` : '';
-    const cause = listCounts(dropped)
-      ? `no edit${where} is clearly a rewording. Left out: ${listCounts(dropped)}`
-      : `no commit has edited a sentence of a prose file${where}`;
-    throw new LapaError('no-pairs', `There are no pairs to collect: ${cause}.`);
+    const cause = leftOut(dropped)
+      ? `no edit${where} is clearly a rewording. ${leftOut(dropped)}`
+      : `no commit has edited a sentence of a prose file${where}.`;
+    throw new LapaError('no-pairs', `There are no pairs to collect: ${cause}`);
   }
   const { added } = await appendPairs(out, pairs);
   if (added < pairs.length) dropped['already in the file'] = pairs.length - added;

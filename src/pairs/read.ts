@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { LapaError, throwIfCancelled } from '../protocol/errors';
+import { leftOut } from '../protocol/format';
 import type { Pair, PairRecord, PairsFile, PairsReport } from '../protocol/pairs';
 import { findLayout } from './columns';
 import { openTable } from './formats/open';
 import { RecordCollector } from './records';
-import { listCounts } from './text';
 
 const MILLISECONDS_BETWEEN_YIELDS = 50;
 
@@ -43,7 +43,5 @@ export function toPairs(records: PairRecord[]): Pair[] {
 }
 
 function whyEmpty({ path, dropped }: PairsReport): string {
-  const reasons = listCounts(dropped);
-  const cause = reasons ? `Left out: ${reasons}.` : 'It has no rows of data.';
-  return `${basename(path)} has no usable pair. ${cause}`;
+  return `${basename(path)} has no usable pair. ${leftOut(dropped) || 'It has no rows of data.'}`;
 }

@@ -22,11 +22,6 @@ export function commonest<T>(values: T[]): T | undefined {
   return best;
 }
 
-/** Such as `empty target (2), unreadable label (1)`. */
-export function listCounts(counts: Record<string, number>): string {
-  return Object.entries(counts).map(([reason, count]) => `${reason} (${count})`).join(', ');
-}
-
 /** The share of items that pass the test, and 0 of none. */
 export function shareOf<T>(items: T[], test: (item: T) => boolean): number {
   return items.filter(test).length / Math.max(items.length, 1);

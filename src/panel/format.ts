@@ -1,19 +1,7 @@
 export const NO_VALUE = '–';
 
-export function count(value: number): string {
-  return value.toLocaleString('en');
-}
-
-export function plural(value: number, noun: string): string {
-  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
-}
-
 export function score(value: number | undefined): string {
   return value?.toFixed(1) ?? NO_VALUE;
-}
-
-export function signed(value: number): string {
-  return value.toLocaleString('en', { signDisplay: 'exceptZero', minimumFractionDigits: 1, maximumFractionDigits: 1 });
 }
 
 export function loss(value: number | undefined): string {
@@ -23,12 +11,6 @@ export function loss(value: number | undefined): string {
 
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
-}
-
-export function duration(seconds: number): string {
-  const minutes = Math.round(seconds / 60);
-  if (seconds < 59.5) return `${Math.round(seconds)} s`;
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
 /** Empty for a time that a damaged run has lost. */

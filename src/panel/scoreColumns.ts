@@ -1,6 +1,7 @@
 import type { Scores } from '../protocol/comparison';
+import { count, plural } from '../protocol/format';
 import type { SystemScores } from '../protocol/panel';
-import { count, NO_VALUE, plural, score } from './format';
+import { NO_VALUE, score } from './format';
 
 export const BASELINE_LABEL = 'Copy baseline';
 

@@ -10,7 +10,8 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { ExampleTable } from '../../src/extension/panel/exampleTable';
 import { comparisonCsv, comparisonMarkdown } from '../../src/extension/panel/exports';
 import { loadComparison, saveComparison } from '../../src/extension/panel/savedComparison';
-import { differences } from '../../src/panel/compare/differences';
+import { differences } from '../../src/metrics/differences';
+import { systemLabels } from '../../src/panel/scoreColumns';
 import { comparison, examplePairs, HOSTILE, REWRITERS } from './fixtures';
 
 const ALL = { search: '', order: 'file', page: 0 };
@@ -45,7 +46,7 @@ describe('examples', () => {
 test('differences name each pair once, and a winner only when the interval excludes zero', () => {
   const { house } = REWRITERS;
   const { systems } = comparison(examplePairs(30), { idle: (text) => text, copy: house });
-  expect(differences(systems).map(({ pair, reading }) => [pair, reading])).toEqual([
+  expect(differences(systems, systemLabels(systems)).map(({ pair, reading }) => [pair, reading])).toEqual([
     ['idle against copy', 'copy is ahead'],
     ['idle against Copy baseline', 'Too close to tell'],
     ['copy against Copy baseline', 'copy is ahead'],

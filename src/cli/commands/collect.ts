@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { leftOut, plural } from '../../protocol/format';
 import { runHere } from '../job';
 import { jsonOption, type JsonOption } from '../options';
-import { byReason, count, print, printJson, shellWord, shortPath } from '../output';
+import { print, printJson, shellWord, shortPath } from '../output';
 
 export function addCollect(program: Command): void {
   program
@@ -17,7 +18,7 @@ async function collect(paths: string[], options: JsonOption & { out: string }): 
   const result = await runHere('collect', { paths, out: options.out });
   if (options.json) return printJson(result);
   const out = shortPath(result.out);
-  print(`Added ${count(result.pairs, 'pair')} from ${count(result.commits, 'commit')} to ${out}.`);
-  if (Object.keys(result.dropped).length > 0) print(`Left out: ${byReason(result.dropped)}.`);
+  print(`Added ${plural(result.pairs, 'pair')} from ${plural(result.commits, 'commit')} to ${out}.`);
+  if (leftOut(result.dropped)) print(leftOut(result.dropped));
   if (result.pairs > 0) print(`Review them, then train: lapa fine-tune ${shellWord(out)} --name NAME`);
 }

@@ -1,12 +1,14 @@
 import type { Command } from 'commander';
+import { differences } from '../../metrics/differences';
 import type { CompareRequest, CompareResult } from '../../protocol/comparison';
+import { plural, signed } from '../../protocol/format';
 import type { RuntimeOptions } from '../../protocol/models';
 import { runHere } from '../job';
 import {
   addColumnOptions, addRuntimeOptions, type ColumnOptions, integer, jsonOption, type JsonOption, pairsFile,
   strengthOption,
 } from '../options';
-import { count, note, oneLine, print, printJson, table } from '../output';
+import { note, oneLine, print, printJson, table } from '../output';
 
 interface Options extends Omit<CompareRequest, 'adapters' | 'file'>, ColumnOptions, RuntimeOptions, JsonOption {
   on: string;
@@ -31,7 +33,7 @@ async function compare(adapters: string[], options: Options): Promise<void> {
   note(...result.warnings.map((warning) => `warning: ${oneLine(warning)}`));
   if (options.json) return printJson(result);
   const scored = result.raw ? 'the top beam' : 'what a user would be offered';
-  const sample = `${count(result.sources.length, 'sentence')}, scoring ${scored}. ${result.signature}`;
+  const sample = `${plural(result.sources.length, 'sentence')}, scoring ${scored}. ${result.signature}`;
   print(...scoreTable(result), '', ...gains(result), sample);
 }
 
@@ -49,16 +51,11 @@ function scoreTable({ systems, raw }: CompareResult): string[] {
 
 /** Each system against those below it in the table. */
 function gains({ systems }: CompareResult): string[] {
-  const signed = (score: number): string => `${score > 0 ? '+' : ''}${score.toFixed(1)}`;
-  return systems.flatMap(({ name, ibleuGains }, index) =>
-    ibleuGains
-      .filter(({ over }) => systems.slice(index + 1).some((later) => later.name === over))
-      .map(({ over, gain, interval: [low, high] }) => {
-        const doubt = low <= 0 && high >= 0 ? ', so not clear' : '';
-        const interval = `95% interval ${signed(low)} to ${signed(high)}${doubt}`;
-        return oneLine(`${name} against ${over}: ${signed(gain)} iBLEU (${interval})`);
-      }),
-  );
+  const names = systems.map(({ name }) => name);
+  return differences(systems, names).map(({ pair, gain, interval: [low, high], clear }) => {
+    const interval = `95% interval ${signed(low)} to ${signed(high)}${clear ? '' : ', so not clear'}`;
+    return oneLine(`${pair}: ${signed(gain)} iBLEU (${interval})`);
+  });
 }
 
 function percent(score: number | undefined): string {

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { LapaError } from '../../protocol/errors';
 import { SCALES, type ExperimentRequest, type StageSummary } from '../../protocol/experiments';
+import { plural } from '../../protocol/format';
 import type { RuntimeOptions } from '../../protocol/models';
 import { runHere } from '../job';
 import { addRuntimeOptions, choice, integer, jsonOption, type JsonOption, repeated } from '../options';
-import { count, note, print, printJson, shortPath, table } from '../output';
+import { note, print, printJson, shortPath, table } from '../output';
 import { Reporter } from '../reporter';
 import { stopSignal } from '../training';
 
@@ -56,6 +57,6 @@ function stageTable(stages: StageSummary[]): string[] {
   return [
     ...table([['Stage', 'Seed', 'Pairs', 'Pairs seen', 'Trials', 'Finished', 'Arms'], ...rows]),
     '',
-    `The unfinished trials see up to ${count(left, 'pair')} in all.`,
+    `The unfinished trials see up to ${plural(left, 'pair')} in all.`,
   ];
 }

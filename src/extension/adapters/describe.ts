@@ -1,5 +1,5 @@
-import { plural } from '../../panel/format';
 import type { AdapterEntry } from '../../protocol/adapters';
+import { plural } from '../../protocol/format';
 
 const SHIPPED: Record<string, string> = {
   general: 'Any text',

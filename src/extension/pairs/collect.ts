@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
-import { plural } from '../../panel/format';
 import { LapaError } from '../../protocol/errors';
+import { leftOut, plural } from '../../protocol/format';
 import { reachMilestone, registerCommands, runCommand } from '../commands';
 import { answered, notify, withProgressBar } from '../notifications';
 import { requireTrust, usableFolders } from '../places';
 import type { Services } from '../services';
-import { leftOut } from '../text';
 
 export function registerCollect(services: Services): vscode.Disposable {
   return registerCommands(services, { collectPairs: () => collect(services) });
@@ -23,9 +22,9 @@ async function collect(services: Services): Promise<void> {
     services.runJob('collect', { paths: [], out: out.fsPath }, { ...bar, resource: folder.uri }),
   );
   const searched = plural(commits, 'commit');
-  if (pairs === 0) return notify('info', `Found no new reworded sentences in ${searched}.${leftOut(dropped)}`);
+  if (pairs === 0) return notify('info', `Found no new reworded sentences in ${searched}. ${leftOut(dropped)}`.trim());
 
-  services.log.info(`Collected ${plural(pairs, 'pair')} from ${searched}.${leftOut(dropped)}`);
+  services.log.info(`Collected ${plural(pairs, 'pair')} from ${searched}. ${leftOut(dropped)}`.trim());
   reachMilestone('hasPairs');
   await openForReview(out);
   notify(

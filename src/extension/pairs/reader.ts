@@ -1,12 +1,11 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { plural } from '../../panel/format';
 import { LapaError } from '../../protocol/errors';
+import { count, leftOut, plural } from '../../protocol/format';
 import type { PairsFile, PairsReport } from '../../protocol/pairs';
 import { reachMilestone } from '../commands';
 import { confirm } from '../notifications';
 import type { Services } from '../services';
-import { leftOut } from '../text';
 import { browse } from './choose';
 
 export interface ReadFile {
@@ -81,20 +80,19 @@ export class PairsReader implements vscode.Disposable {
 }
 
 export function describeReports(reports: PairsReport[]): string {
-  const total = (count: (report: PairsReport) => number): number => reports.reduce((sum, each) => sum + count(each), 0);
+  const total = (of: (report: PairsReport) => number): number => reports.reduce((sum, each) => sum + of(each), 0);
   const reasons = new Set(reports.flatMap(({ dropped }) => Object.keys(dropped)));
   const dropped = Object.fromEntries(
     [...reasons].map((reason) => [reason, total((each) => each.dropped[reason] ?? 0)]),
   );
   const files = reports.length === 1 ? basename(reports[0].path) : plural(reports.length, 'file');
   const aligned = total((report) => report.aligned);
-  return [
-    `Read ${plural(
-      total((report) => report.pairs),
-      'pair',
-    )} from ${files}`,
-    aligned > 0 ? `, ${aligned.toLocaleString('en')} of them by aligning paragraphs.` : '.',
+  const pairs = total((report) => report.pairs);
+  const fromParagraphs = aligned > 0 ? `, ${count(aligned)} of them by aligning paragraphs` : '';
+  const sentences = [
+    `Read ${plural(pairs, 'pair')} from ${files}${fromParagraphs}.`,
     leftOut(dropped),
-    total((report) => report.rejected.length) > 0 ? ' The Problems view lists the bad rows.' : '',
-  ].join('');
+    reports.some(({ rejected }) => rejected.length > 0) && 'The Problems view lists the bad rows.',
+  ];
+  return sentences.filter(Boolean).join(' ');
 }

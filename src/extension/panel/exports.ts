@@ -1,6 +1,6 @@
-import { differences } from '../../panel/compare/differences';
-import { signed } from '../../panel/format';
+import { differences } from '../../metrics/differences';
 import { describeSample, SCORE_COLUMNS, systemLabels } from '../../panel/scoreColumns';
+import { signed } from '../../protocol/format';
 import type { ComparisonSummary, Example } from '../../protocol/panel';
 
 /** The examples. The byte order mark is how Excel knows UTF-8. */
@@ -31,10 +31,10 @@ export function comparisonMarkdown(summary: ComparisonSummary, examples: Example
     '## Differences in iBLEU',
     markdownTable([
       ['Pair', 'Difference', 'Paired 95% interval', 'Reading'],
-      ...differences(systems).map(({ pair, gain, interval, reading }) => [
+      ...differences(systems, labels).map(({ pair, gain, interval, reading }) => [
         pair,
         signed(gain),
-        interval.map(signed).join(' to '),
+        interval.map((end) => signed(end)).join(' to '),
         reading,
       ]),
     ]),

@@ -1,8 +1,8 @@
 import { basename, extname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { CompareResult } from '../../protocol/comparison';
+import { leftOut } from '../../protocol/format';
 import type { ComparisonSummary, FileComparison } from '../../protocol/panel';
-import { leftOut } from '../text';
 import { type ExampleQuery, ExampleTable } from './exampleTable';
 import { comparisonCsv, comparisonMarkdown } from './exports';
 
@@ -18,7 +18,7 @@ export class FileResults {
 
   constructor(result: CompareResult) {
     const { sources, raw, signature, report } = result;
-    const warnings = [...result.warnings, leftOut(report.dropped).trim()].filter(Boolean);
+    const warnings = [...result.warnings, leftOut(report.dropped)].filter(Boolean);
     const systems = result.systems.map((system) => ({ ...system, outputs: undefined }));
     this.summary = { file: basename(report.path), size: sources.length, raw, signature, warnings, systems };
     this.table = new ExampleTable(result);

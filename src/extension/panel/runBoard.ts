@@ -1,8 +1,8 @@
 import { sep } from 'node:path';
 import { moment } from '../../panel/format';
-import { RUN_COLORS } from '../../panel/metrics/palette';
 import { messageOf } from '../../protocol/errors';
 import type { DrawnRun } from '../../protocol/panel';
+import { RUN_COLORS } from '../../protocol/runColors';
 import type { RunSummary } from '../../protocol/runs';
 import { listRuns, readRunEvents } from '../../workspace/runs';
 import { RunHistory } from './runHistory';

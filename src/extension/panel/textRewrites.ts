@@ -1,4 +1,4 @@
-import { plural } from '../../panel/format';
+import { plural } from '../../protocol/format';
 import type { RewriteColumn } from '../../protocol/panel';
 import type { ParaphraseResult, SentenceResult, TextRange } from '../../protocol/rewriting';
 import { mean } from './mean';

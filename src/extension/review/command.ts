@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { plural } from '../../panel/format';
 import { LapaError } from '../../protocol/errors';
+import { plural } from '../../protocol/format';
 import { reachMilestone, registerCommands } from '../commands';
 import { Snapshot } from '../editing/snapshot';
 import { notify } from '../notifications';

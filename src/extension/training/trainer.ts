@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { LapaError } from '../../protocol/errors';
+import { duration } from '../../protocol/format';
 import type { JobEvent, Jobs } from '../../protocol/jobs';
 import type { RunSummary } from '../../protocol/runs';
 import type { TrainingResult } from '../../protocol/training';
@@ -10,7 +11,6 @@ import { describeProgress, notify, type ProgressBar, showError, withProgressBar 
 import { requireTrust } from '../places';
 import type { RunUpdate } from '../services';
 import type { StorageWatcher } from '../storageWatcher';
-import { timeLeft } from '../text';
 
 type TrainingJob = 'fineTune' | 'metaTrain' | 'resume';
 
@@ -99,7 +99,7 @@ export class Trainer {
     }
     if (event.type !== 'step' || !run.totalSteps) return;
     const fraction = event.step / run.totalSteps;
-    bar.report(`step ${event.step} of ${run.totalSteps}, ${timeLeft(event.secondsLeft)}`, fraction);
+    bar.report(`step ${event.step} of ${run.totalSteps}, ${duration(event.secondsLeft)} left`, fraction);
     const percent = Math.floor(100 * fraction);
     if (percent === run.percent) return;
     run.percent = percent;

@@ -1,5 +1,6 @@
 import type { Interval, ScoredSystem } from '../../protocol/comparison';
 import type { ExperimentRow, ExperimentTable } from '../../protocol/experiments';
+import { signed } from '../../protocol/format';
 import { asText, labelOf, meanOf, METRIC_NAMES, pointsOf } from './points';
 import { PLOTTED, type Metric, type Spec } from './spec';
 
@@ -104,8 +105,4 @@ function withInterval(
   show = (score: number): string => score.toFixed(1),
 ): string {
   return `${show(value)} (${show(low)} to ${show(high)})`;
-}
-
-function signed(value: number, digits = 1): string {
-  return `${value > 0 ? '+' : ''}${value.toFixed(digits)}`;
 }

@@ -1,4 +1,5 @@
 import type { Interval } from '../../protocol/comparison';
+import { plural } from '../../protocol/format';
 import type { Verdict } from '../../protocol/runs';
 
 /** Below this, the scores are said to be rough. */
@@ -29,7 +30,7 @@ export function verdictOf(facts: Omit<Verdict, 'outcome' | 'summary'>, gains: In
   ];
   const summary = [
     opening,
-    `On ${heldOutPairs} held-out ${heldOutPairs === 1 ? 'pair' : 'pairs'} its match with your rewrites (iBLEU) is ` +
+    `On ${plural(heldOutPairs, 'held-out pair')} its match with your rewrites (iBLEU) is ` +
       `${adapter.ibleu.toFixed(0)}, against ${against.filter(Boolean).join(' and ')}.`,
     heldOutPairs < ENOUGH_PAIRS && 'So few pairs give only a rough guide.',
     `The checks would reject ${rejected === 0 ? 'none' : rejected} of ${checked} of your own rewrites.`,

@@ -1,8 +1,9 @@
+import { count } from '../../protocol/format';
 import type { Example, ExampleOrder, ExamplePage } from '../../protocol/panel';
 import { button, labelled } from '../controls';
 import { diffText } from '../diffText';
 import { type Content, h, type Part, region } from '../dom';
-import { count, percent } from '../format';
+import { percent } from '../format';
 import { host, sends } from '../host';
 import { icon } from '../icons';
 

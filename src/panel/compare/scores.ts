@@ -1,10 +1,10 @@
+import { differences } from '../../metrics/differences';
 import type { Interval } from '../../protocol/comparison';
+import { signed } from '../../protocol/format';
 import type { ComparisonSummary, SystemScores } from '../../protocol/panel';
 import { figureTable, notice } from '../controls';
 import { type Content, h } from '../dom';
-import { signed } from '../format';
 import { describeSample, SCORE_COLUMNS, systemLabels } from '../scoreColumns';
-import { differences } from './differences';
 
 export function drawScores({ file, size, raw, signature, warnings, systems }: ComparisonSummary): Content {
   const labels = systemLabels(systems);
@@ -34,7 +34,7 @@ export function drawScores({ file, size, raw, signature, warnings, systems }: Co
 }
 
 function differenceTable(systems: SystemScores[]): Content {
-  const rows = differences(systems);
+  const rows = differences(systems, systemLabels(systems));
   const reach = Math.max(1, ...rows.flatMap(({ interval }) => interval.map(Math.abs)));
   return figureTable(
     'Differences in iBLEU',
@@ -42,7 +42,7 @@ function differenceTable(systems: SystemScores[]): Content {
     rows.map(({ pair, gain, interval, reading }) => [
       pair,
       signed(gain),
-      [intervalBar(interval, reach), interval.map(signed).join(' to ')],
+      [intervalBar(interval, reach), interval.map((end) => signed(end)).join(' to ')],
       reading,
     ]),
   );

@@ -8,12 +8,14 @@ import {
   PointElement,
   Tooltip,
 } from 'chart.js';
+import { count } from '../../protocol/format';
 import type { DrawnRun } from '../../protocol/panel';
+import { RUN_COLORS } from '../../protocol/runColors';
 import { figureTable } from '../controls';
 import { type Content, h, type Part, region } from '../dom';
-import { count, loss } from '../format';
+import { loss } from '../format';
 import { type CurveName, type LossLine, lossLines, valuesByStep } from './lossLines';
-import { onThemeChange, RUN_COLORS, themeValue } from './palette';
+import { onThemeChange, themeValue } from './theme';
 
 Chart.register(LineController, LineElement, PointElement, LinearScale, Tooltip);
 

@@ -1,5 +1,5 @@
 import type { DrawnRun } from '../../protocol/panel';
-import { RUN_COLORS } from './palette';
+import { RUN_COLORS } from '../../protocol/runColors';
 
 export type CurveName = 'training' | 'validation';
 

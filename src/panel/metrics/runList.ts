@@ -1,9 +1,9 @@
+import { RUN_COLORS } from '../../protocol/runColors';
 import type { RunSummary } from '../../protocol/runs';
 import { type Content, h, type Part, region } from '../dom';
 import { moment } from '../format';
 import { sends } from '../host';
 import { icon } from '../icons';
-import { RUN_COLORS } from './palette';
 import { STATUSES } from './runStatus';
 
 type Listed = Pick<RunSummary, 'id' | 'name' | 'status' | 'created'>;

@@ -1,8 +1,9 @@
+import { count, duration } from '../../protocol/format';
 import type { ShownRun } from '../../protocol/panel';
 import type { RunStatus } from '../../protocol/runs';
 import { button, labelled, notice, progressBar } from '../controls';
 import { type Content, h, type Part, region } from '../dom';
-import { count, duration, loss, moment, score } from '../format';
+import { loss, moment, score } from '../format';
 import { sends } from '../host';
 import type { IconName } from '../icons';
 

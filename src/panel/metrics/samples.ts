@@ -1,8 +1,8 @@
+import { count } from '../../protocol/format';
 import type { SampleRewrites, ShownRun } from '../../protocol/panel';
 import { labelled } from '../controls';
 import { diffText } from '../diffText';
 import { h, type Part, region } from '../dom';
-import { count } from '../format';
 import { host } from '../host';
 
 /** The user's own sentences as the adapter rewrote them, with a slider that goes back through the run. */

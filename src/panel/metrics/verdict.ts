@@ -1,8 +1,9 @@
+import { plural } from '../../protocol/format';
 import type { ShownRun } from '../../protocol/panel';
 import type { Verdict } from '../../protocol/runs';
 import { button, figureTable } from '../controls';
 import { type Content, h, type Part, region } from '../dom';
-import { loss, plural, score } from '../format';
+import { loss, score } from '../format';
 import { sends } from '../host';
 import { icon, type IconName } from '../icons';
 import { BASELINE_LABEL } from '../scoreColumns';

@@ -1,17 +1,16 @@
-import type { Interval } from '../../protocol/comparison';
-import type { SystemScores } from '../../protocol/panel';
-import { systemLabels } from '../scoreColumns';
+import type { Interval, ScoredSystem } from '../protocol/comparison';
 
-export interface Difference {
+interface Difference {
   pair: string;
   gain: number;
   interval: Interval;
+  /** Whether the interval excludes zero. */
+  clear: boolean;
   reading: string;
 }
 
 /** Every two systems once, with what their paired interval allows one to say. */
-export function differences(systems: SystemScores[]): Difference[] {
-  const labels = systemLabels(systems);
+export function differences(systems: Pick<ScoredSystem, 'ibleuGains'>[], labels: string[]): Difference[] {
   return systems.flatMap((system, first) =>
     // A system's gains are over all the others in order, so those from `first` on are over the later ones.
     system.ibleuGains.slice(first).map(({ gain, interval }, offset) => {
@@ -21,6 +20,7 @@ export function differences(systems: SystemScores[]): Difference[] {
         pair: `${one} against ${other}`,
         gain,
         interval,
+        clear: winner !== undefined,
         reading: winner ? `${winner} is ahead` : 'Too close to tell',
       };
     }),
