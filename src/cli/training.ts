@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { LapaError } from '../protocol/errors';
-import type { Jobs } from '../protocol/jobs';
+import { type Jobs, STOP_SIGNALS } from '../protocol/jobs';
 import type { RuntimeOptions } from '../protocol/models';
 import type { Verdict } from '../protocol/runs';
 import type { FineTuneRequest, TrainingResult } from '../protocol/training';
@@ -22,7 +22,6 @@ export interface TrainingOptions
   lr?: number;
 }
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 /** `npm start` and other wrappers pass on a Ctrl-C that the terminal has already delivered. */
 const ECHO_MS = 1000;
 

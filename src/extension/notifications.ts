@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { LapaError, messageOf } from '../protocol/errors';
+import { isCancellation, LapaError, messageOf } from '../protocol/errors';
 import type { JobEvent } from '../protocol/jobs';
 import { formatBytes } from '../weights/files';
 import type { JobOptions } from './services';
@@ -32,10 +32,6 @@ export async function confirm(level: keyof typeof show, message: string, detail:
 export function answered<T>(answer: T | undefined): T {
   if (answer === undefined) throw new LapaError('cancelled', 'Cancelled.');
   return answer;
-}
-
-export function isCancellation(error: unknown): boolean {
-  return error instanceof LapaError && error.code === 'cancelled';
 }
 
 export function showError(log: vscode.LogOutputChannel, error: unknown, actions: Actions = {}): void {

@@ -4,7 +4,8 @@ import type { Dim, Tensor } from '../graph/tensor';
 
 /** Distances between tokens are clipped to this, and shifted by it to count from zero. */
 export const MAX_DISTANCE = 512;
-const HIDDEN = -1e9;
+/** Added to a score, it leaves no weight after the softmax. */
+export const HIDDEN = -1e9;
 
 /** The tokens of several sentences as rows, with no padding. */
 export interface Side {

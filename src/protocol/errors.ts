@@ -31,6 +31,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function isCancellation(error: unknown): error is LapaError & { code: 'cancelled' } {
+  return error instanceof LapaError && error.code === 'cancelled';
+}
+
 export function throwIfCancelled(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new LapaError('cancelled', 'Cancelled.');
 }

@@ -56,3 +56,6 @@ export interface JobContext extends JobEnvironment {
 
 /** Starts a worker below the editor's priority, for training. */
 export const LOW_PRIORITY_ARGUMENT = '--low-priority';
+
+/** Those by which a terminal or a scheduler asks a process to stop. */
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

@@ -1,4 +1,5 @@
 import { LapaError, throwIfCancelled } from '../protocol/errors';
+import { STOP_SIGNALS } from '../protocol/jobs';
 import { connect, type JobRunner, serveJobs } from '../protocol/messages';
 
 /** Time enough to finish a step and write the largest checkpoint. */
@@ -46,7 +47,7 @@ export function serve(run: JobRunner, idleMs: number): void {
     });
   });
 
-  for (const event of ['disconnect', 'SIGTERM', 'SIGINT', 'SIGHUP']) process.on(event, leave);
+  for (const event of ['disconnect', ...STOP_SIGNALS]) process.on(event, leave);
   // These pipes close with the parent, and a library that prints must not end the process before its checkpoint.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
   if (!process.connected) leave();

@@ -1,10 +1,10 @@
 // The adapter file format: safetensors, with LAPA's metadata as JSON under one key.
 import { ADAPTER_FORMAT, type AdapterMetadata, adapterMetadataSchema } from '../protocol/adapters';
 import { LapaError } from '../protocol/errors';
+import { parseJson } from '../protocol/json';
 import {
   encodeSafetensors, openSafetensors, type SafetensorsFile, type StoredTensor, type Weight, type Weights,
 } from '../weights/safetensors';
-import { parseJson } from './json';
 
 const METADATA_KEY = 'lapa';
 const SCALE_SUFFIX = ':scale';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { LapaError } from '../protocol/errors';
+import { parseJson } from '../protocol/json';
 import { RUN_FORMAT } from '../protocol/runs';
 import { openSafetensors, type Weights, writeSafetensors } from '../weights/safetensors';
-import { parseJson } from './json';
 
 export interface Checkpoint {
   weights: Weights;

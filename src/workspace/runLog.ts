@@ -1,9 +1,9 @@
 // A run's log: one event a line, only ever appended. A last line with no line break is a write in progress, or torn.
 import { appendFileSync, truncateSync } from 'node:fs';
 import { LapaError } from '../protocol/errors';
+import { parseJson } from '../protocol/json';
 import { type RunEvent, runEventSchema } from '../protocol/runs';
 import { diskError, readRange, sizeOf, writing } from '../weights/files';
-import { parseJson } from './json';
 
 const BLOCK_BYTES = 16 * 1024;
 const LINE_BREAK = 0x0a;

@@ -3,12 +3,12 @@ import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync }
 import { basename, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { LapaError, messageOf } from '../protocol/errors';
+import { parseJson } from '../protocol/json';
 import { RUN_FORMAT, type RunEvent, type RunKind, type RunSummary } from '../protocol/runs';
 import { makeIgnoredFolder, namesIn, writing } from '../weights/files';
 import { isLocked, type Lock, tryLock } from '../weights/lock';
 import type { Weights } from '../weights/safetensors';
 import { type Checkpoint, readCheckpoint, writeCheckpoint } from './checkpoint';
-import { parseJson } from './json';
 import { appendEvent, findEvent, readEvents } from './runLog';
 
 /** A run that this process holds. It shows as running until it logs its end or is closed. */

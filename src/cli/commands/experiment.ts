@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { LapaError } from '../../protocol/errors';
+import { isCancellation, LapaError } from '../../protocol/errors';
 import { SCALES, type ExperimentRequest, type StageSummary } from '../../protocol/experiments';
 import { plural } from '../../protocol/format';
 import type { RuntimeOptions } from '../../protocol/models';
@@ -36,7 +36,7 @@ async function experiment(spec: string, options: Options): Promise<void> {
     signal: stopSignal(reporter),
   });
   const result = await running.catch((error: unknown) => {
-    if (!(error instanceof LapaError && error.code === 'cancelled')) throw error;
+    if (!isCancellation(error)) throw error;
     throw new LapaError('cancelled', `${error.message} The same command continues the experiment.`);
   });
   const { stages, report, failures } = result;

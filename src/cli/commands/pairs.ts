@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
+import { toJsonLines } from '../../pairs/jsonLines';
 import type { JobEvent } from '../../protocol/jobs';
 import type { Pair } from '../../protocol/pairs';
 import { runHere } from '../job';
@@ -41,7 +42,7 @@ async function inspect(path: string, options: Options): Promise<void> {
 
 async function printPairs(pairs: Pair[]): Promise<void> {
   for (let start = 0; start < pairs.length; start += PAIRS_PER_WRITE) {
-    print(...pairs.slice(start, start + PAIRS_PER_WRITE).map((pair) => JSON.stringify(pair)));
+    process.stdout.write(toJsonLines(pairs.slice(start, start + PAIRS_PER_WRITE)));
     if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
   }
 }

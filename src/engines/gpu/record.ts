@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { STOP_SIGNALS } from '../../protocol/jobs';
 import { namesIn, writeAtomically } from '../../weights/files';
 import { isOwnedName, ownedName, ownerHasExited } from '../../weights/owners';
 import type { Workload } from '../engine';
@@ -11,7 +12,6 @@ import { trialResultSchema, type TrialResult } from './trial';
 const DAY_MS = 24 * 60 * 60 * 1000;
 /** Drivers get updated, so nothing is believed for ever. */
 const [RESULT_LIFE_MS, CRASH_LIFE_MS] = [30 * DAY_MS, DAY_MS];
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 const fileSchema = z.object({ version: z.literal(1), result: trialResultSchema });
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { LapaError, messageOf } from '../../protocol/errors';
+import { isCancellation, LapaError, messageOf } from '../../protocol/errors';
 import type { CompareForm, CompareState, Progress } from '../../protocol/panel';
 import type { JobOptions, Services } from '../services';
 import type { ExampleQuery } from './exampleTable';
@@ -151,8 +151,4 @@ export class Comparisons {
     this.services.log.error(error as Error);
     return messageOf(error);
   }
-}
-
-function isCancellation(error: unknown): boolean {
-  return error instanceof LapaError && error.code === 'cancelled';
 }

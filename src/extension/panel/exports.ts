@@ -1,13 +1,15 @@
+import Papa from 'papaparse';
 import { differences } from '../../metrics/differences';
 import { describeSample, SCORE_COLUMNS, systemLabels } from '../../panel/scoreColumns';
 import { signed } from '../../protocol/format';
 import type { ComparisonSummary, Example } from '../../protocol/panel';
 
+/** What a spreadsheet would run. Papa's own pattern misses a cell that starts with a space. */
+const FORMULA = /^(\s*[=+\-@]|[\t\r])/;
+
 /** The examples. The byte order mark is how Excel knows UTF-8. */
 export function comparisonCsv(summary: ComparisonSummary, examples: Example[]): string {
-  return `\uFEFF${exampleRows(summary, examples)
-    .map((row) => `${row.map(csvCell).join(',')}\r\n`)
-    .join('')}`;
+  return `\uFEFF${Papa.unparse(exampleRows(summary, examples), { quotes: true, escapeFormulae: FORMULA })}\r\n`;
 }
 
 /** The scores, with all that is needed to read them, and then the examples. */
@@ -55,11 +57,6 @@ function exampleRows({ systems }: ComparisonSummary, examples: Example[]): strin
       disagreement.toFixed(2),
     ]),
   ];
-}
-
-/** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
-function csvCell(text: string): string {
-  return `"${text.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"`;
 }
 
 function markdownTable([header, ...rows]: string[][]): string {

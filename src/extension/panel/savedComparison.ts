@@ -1,8 +1,8 @@
 // The last comparison on a file. It may have taken an hour, so it outlives a window reload.
 import { readFile } from 'node:fs/promises';
 import type { CompareResult } from '../../protocol/comparison';
+import { parseJson } from '../../protocol/json';
 import { writeAtomically } from '../../weights/files';
-import { parseJson } from '../../workspace/json';
 
 const FORMAT = 1;
 

@@ -5,9 +5,9 @@ import { join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { LapaError } from '../../protocol/errors';
 import type { JobContext } from '../../protocol/jobs';
+import { parseJson } from '../../protocol/json';
 import { writeAtomically } from '../../weights/files';
 import { isLocked, withLock } from '../../weights/lock';
-import { parseJson } from '../../workspace/json';
 
 export const STORE_FORMAT = 1;
 

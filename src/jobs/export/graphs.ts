@@ -4,9 +4,9 @@ import { add, concat, input, literal, mul } from '../../graph/ops';
 import { fixedDim, type Dim, type Tensor } from '../../graph/tensor';
 import type { Architecture } from '../../models/architecture';
 import { visibleCells, type KeyValues } from '../../models/layers';
-import { memoryMaskInput, sideInputs, type Side } from '../../models/packing';
+import { HIDDEN, memoryMaskInput, type Side, sideInputs } from '../../models/packing';
 import type { Parameters } from '../../models/parameters';
-import { HIDDEN, PaddedInputs } from './padded';
+import { PaddedInputs } from './padded';
 import { lowerPortably, WEB_VERSIONS, type Contents } from './portable';
 
 export interface Model extends Contents {

@@ -2,9 +2,7 @@
 // every place of a batch counts as a token, the mask hides the padding, and the indices are computed inside the graph.
 import { ELEMENT_TYPES, type OnnxWriter } from '../../engines/onnx/writer';
 import type { Tensor } from '../../graph/tensor';
-import { MAX_DISTANCE, type Side } from '../../models/packing';
-
-export const HIDDEN = -1e9;
+import { HIDDEN, MAX_DISTANCE, type Side } from '../../models/packing';
 
 /** The names of ONNX values that each hold one size. */
 export interface Batch {

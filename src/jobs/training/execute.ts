@@ -4,7 +4,7 @@ import { Encoder, type Example } from '../../models/encoding';
 import { Random } from '../../pairs/random';
 import { toPairs } from '../../pairs/read';
 import { ADAPTER_FORMAT } from '../../protocol/adapters';
-import { LapaError, messageOf, throwIfCancelled } from '../../protocol/errors';
+import { isCancellation, LapaError, messageOf, throwIfCancelled } from '../../protocol/errors';
 import type { JobContext } from '../../protocol/jobs';
 import { JUDGE_MODEL } from '../../protocol/models';
 import type { Pair } from '../../protocol/pairs';
@@ -111,7 +111,7 @@ class Execution {
       run.removeCheckpoint();
       return { adapter: { name: plan.request.name, path }, validationLoss: bestLoss, verdict: assessed?.verdict };
     } catch (error) {
-      if (!(error instanceof LapaError && error.code === 'cancelled')) throw error;
+      if (!isCancellation(error)) throw error;
       await saveState(run, state, this.dataHash);
       this.log({ type: 'stopped', step: state.progress.step });
       return {};

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { LapaError } from '../../protocol/errors';
+import { parseJson } from '../../protocol/json';
 import { MAX_JSON_BYTES } from '../limits';
 import { namesBothSides } from '../names';
 import { type Cell, type Row, SAMPLE_SIZE, type Table } from '../table';
@@ -20,7 +21,7 @@ export const USE_JSON_LINES = 'Save it as JSON Lines (.jsonl), with one pair a l
 export function jsonTable(lines: Lines, path: string): Table {
   const top = topLines(lines).filter((line) => line.trim()).slice(0, 3);
   const opensList = /^\s*[[{]\s*$|[[,]\s*$/.test(top[0]?.slice(-100) ?? '');
-  const hasRecordLines = top.length > 1 && !opensList && top.some((line) => isContainer(parsed(line)));
+  const hasRecordLines = top.length > 1 && !opensList && top.some((line) => isContainer(parseJson(line)));
   if (hasRecordLines || top.length === 0) return tableOf(() => lineEntries(lines));
   const entries = documentEntries(lines, path);
   return tableOf(() => entries);
@@ -29,7 +30,7 @@ export function jsonTable(lines: Lines, path: string): Table {
 function* lineEntries(lines: Lines): Generator<Entry> {
   for (let index = 0; index < lines.length; index++) {
     const text = lines.at(index)!;
-    if (text.trim()) yield { line: index + 1, value: parsed(text) };
+    if (text.trim()) yield { line: index + 1, value: parseJson(text) };
   }
 }
 
@@ -139,14 +140,6 @@ function tableOf(entries: () => Iterable<Entry>): Table {
 function toCell(value: unknown): Cell {
   const text = (item: unknown): string => (typeof item === 'object' || item === undefined ? '' : String(item));
   return Array.isArray(value) ? value.map(text) : text(value);
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function isContainer(value: unknown): boolean {
