@@ -5,7 +5,8 @@ import { registerCommands } from './commands';
 import { neededModels } from './jobs/neededModels';
 import { requireSupportedPlatform } from './jobs/platform';
 import type { JobRunner } from './jobs/runner';
-import { confirm, notify, withProgressBar } from './notifications';
+import { confirm, notify } from './notifications';
+import { withProgressBar } from './progress';
 import type { Services } from './services';
 
 export function registerSetup(services: Services, jobs: JobRunner): vscode.Disposable {

@@ -72,10 +72,10 @@ export async function requestJob<Name extends JobName>(
   }
 }
 
-export type JobRunner = (name: JobName, request: Jobs[JobName]['request'], context: JobContext) => Promise<unknown>;
+export type RunJob = (name: JobName, request: Jobs[JobName]['request'], context: JobContext) => Promise<unknown>;
 
 /** The worker's side: answers each request with `run`. */
-export function serveJobs(connection: MessageConnection, run: JobRunner): void {
+export function serveJobs(connection: MessageConnection, run: RunJob): void {
   connection.onRequest(runJobRequest, async ({ name, request, environment, progressToken }, token) => {
     const cancellation = new AbortController();
     if (token.isCancellationRequested) cancellation.abort();

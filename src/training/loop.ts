@@ -88,8 +88,8 @@ class Speedometer {
   private recent: { pairs: number; seconds: number }[] = [];
 
   after(pairs: number, milliseconds: number, stepsLeft: number): { pairsPerSecond: number; secondsLeft: number } {
-    // The first step also builds the graph, so it leaves the average as soon as there is another.
     this.recent = [...this.recent, { pairs, seconds: milliseconds / 1000 }].slice(-30);
+    // The oldest step counts only while it is alone: at first, that is the one which also built the graph.
     const steps = this.recent.length > 1 ? this.recent.slice(1) : this.recent;
     const seconds = steps.reduce((total, step) => total + step.seconds, 0);
     return {

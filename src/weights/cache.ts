@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, rmdirSy
 import { dirname, join } from 'node:path';
 import { LapaError } from '../protocol/errors';
 import { assetsCache, hubCache } from './environment';
-import { diskError, moveFile, namesIn, sizeOf, writing } from './files';
+import { diskError, fileSize, moveFile, namesIn, writing } from './files';
 import { tryLock } from './lock';
 import { type HubFile, MODEL_FILES } from './pinned';
 
@@ -83,7 +83,7 @@ function ledgerOf(repository: string): string[][] {
 }
 
 function linesOf(path: string): string[] {
-  return sizeOf(path) > 0 ? readFileSync(path, 'utf8').split(/\s+/) : [];
+  return fileSize(path) > 0 ? readFileSync(path, 'utf8').split(/\s+/) : [];
 }
 
 function remove(path: string): number {

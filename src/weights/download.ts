@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LapaError, messageOf, throwIfCancelled } from '../protocol/errors';
 import { addToSnapshot, downloadFolder, partialPath, snapshotFolder } from './cache';
 import { hubCache } from './environment';
-import { diskError, formatBytes, sizeOf, systemCode } from './files';
+import { diskError, fileSize, formatBytes, systemCode } from './files';
 import { withLock } from './lock';
 import type { HubFile, Revision } from './pinned';
 import { downloadError, type Source } from './source';
@@ -20,11 +20,11 @@ export interface DownloadOptions {
 const RETRY_DELAYS_MS = [250, 1000, 3000];
 
 export function missingFiles(name: string, { commit, files }: Revision): HubFile[] {
-  return files.filter((file) => sizeOf(join(snapshotFolder(name, commit), file.name)) !== file.bytes);
+  return files.filter((file) => fileSize(join(snapshotFolder(name, commit), file.name)) !== file.bytes);
 }
 
 export function bytesLeft(name: string, revision: Revision): number {
-  const left = missingFiles(name, revision).map((file) => Math.max(0, file.bytes - sizeOf(partialPath(name, file))));
+  const left = missingFiles(name, revision).map((file) => Math.max(0, file.bytes - fileSize(partialPath(name, file))));
   return left.reduce((sum, bytes) => sum + bytes, 0);
 }
 
@@ -85,8 +85,8 @@ interface Transfer {
 async function downloadFile(transfer: Transfer): Promise<void> {
   const { name, file, source, signal } = transfer;
   const partial = partialPath(name, file);
-  const inherited = sizeOf(partial) > 0;
-  await withRetries(transfer, () => fetchRest(transfer, partial), () => sizeOf(partial));
+  const inherited = fileSize(partial) > 0;
+  await withRetries(transfer, () => fetchRest(transfer, partial), () => fileSize(partial));
   if ((await hashOf(partial, file, signal)) === file.hash) return;
   await rm(partial);
   // The fault may lie in what an earlier try left.
@@ -95,8 +95,8 @@ async function downloadFile(transfer: Transfer): Promise<void> {
 }
 
 async function fetchRest({ commit, file, source, signal, report }: Transfer, partial: string): Promise<void> {
-  if (sizeOf(partial) >= file.bytes) return;
-  const { start, chunks } = await source.open(commit, file, sizeOf(partial));
+  if (fileSize(partial) >= file.bytes) return;
+  const { start, chunks } = await source.open(commit, file, fileSize(partial));
   async function* watched(): AsyncGenerator<Uint8Array> {
     let size = start;
     let reported = 0;
@@ -114,7 +114,7 @@ async function fetchRest({ commit, file, source, signal, report }: Transfer, par
   await writeFile(partial, watched(), { flag: start > 0 ? 'a' : 'w', flush: true }).catch((error: unknown) => {
     throw diskError(error, 'write', partial);
   });
-  if (sizeOf(partial) < file.bytes) throw new Error(`${file.name} ended early`);
+  if (fileSize(partial) < file.bytes) throw new Error(`${file.name} ended early`);
 }
 
 async function hashOf(path: string, file: HubFile, signal?: AbortSignal): Promise<string> {

@@ -63,7 +63,7 @@ export function namesIn(folder: string): string[] {
 }
 
 /** Zero for a missing file. */
-export function sizeOf(path: string): number {
+export function fileSize(path: string): number {
   return existsSync(path) ? statSync(path).size : 0;
 }
 
@@ -81,7 +81,7 @@ export function makeIgnoredFolder(folder: string): void {
   const rules = join(folder, '.gitignore');
   writing(folder, () => {
     mkdirSync(folder, { recursive: true });
-    if (sizeOf(rules) === 0) writeFileSync(rules, '*\n');
+    if (fileSize(rules) === 0) writeFileSync(rules, '*\n');
   });
 }
 

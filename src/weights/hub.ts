@@ -5,7 +5,7 @@ import type { ModelStatus } from '../protocol/models';
 import { cachedCommits, isCommit, snapshotFolder } from './cache';
 import { bytesLeft, download, type DownloadOptions, missingFiles, withRetries } from './download';
 import { assetsCache, isOffline, standInFolder } from './environment';
-import { sizeOf, writing } from './files';
+import { fileSize, writing } from './files';
 import { fingerprint } from './localModel';
 import { MODEL_FILES, PINNED_MODELS, type Revision } from './pinned';
 import { downloadError, folderSource } from './source';
@@ -82,7 +82,7 @@ function installedCommit(name: string, wanted = PINNED_MODELS.get(name)?.commit)
 }
 
 function isComplete(folder: string): boolean {
-  return MODEL_FILES.every((file) => sizeOf(join(folder, file)) > 0);
+  return MODEL_FILES.every((file) => fileSize(join(folder, file)) > 0);
 }
 
 async function install(name: string, options: ResolveOptions): Promise<string> {

@@ -1,7 +1,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { LapaError } from '../protocol/errors';
-import { sizeOf } from './files';
+import { fileSize } from './files';
 import type { HubFile } from './pinned';
 
 /** Where one model's files come from. */
@@ -24,7 +24,7 @@ export function folderSource(name: string, standIn: string): Source {
     open: async (_commit, file, start) => {
       const path = join(standIn, name, file.name);
       if (!existsSync(path)) throw downloadError(name, `HF_ENDPOINT names a folder, and ${path} does not exist`);
-      const size = sizeOf(path);
+      const size = fileSize(path);
       if (size !== file.bytes) throw downloadError(name, `${path} has ${size} bytes, not ${file.bytes}`);
       return { start, chunks: createReadStream(path, { start, highWaterMark: 2 ** 20 }) };
     },

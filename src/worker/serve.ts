@@ -1,6 +1,6 @@
 import { LapaError, throwIfCancelled } from '../protocol/errors';
 import { STOP_SIGNALS } from '../protocol/jobs';
-import { connect, type JobRunner, serveJobs } from '../protocol/messages';
+import { connect, type RunJob, serveJobs } from '../protocol/messages';
 
 /** Time enough to finish a step and write the largest checkpoint. */
 const LEAVING_MS = 120_000;
@@ -8,7 +8,7 @@ const LEAVING_MS = 120_000;
 const cancelled = (): LapaError => new LapaError('cancelled', 'Cancelled.');
 
 /** Serves the parent's jobs one at a time, and ends the process when idle after one, told to, or orphaned. */
-export function serve(run: JobRunner, idleMs: number): void {
+export function serve(run: RunJob, idleMs: number): void {
   const unanswered = new Set<AbortController>();
   let queue: Promise<unknown> = Promise.resolve();
   let idleTimer: NodeJS.Timeout | undefined;

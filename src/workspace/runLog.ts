@@ -3,7 +3,7 @@ import { appendFileSync, truncateSync } from 'node:fs';
 import { LapaError } from '../protocol/errors';
 import { parseJson } from '../protocol/json';
 import { type RunEvent, runEventSchema } from '../protocol/runs';
-import { diskError, readRange, sizeOf, writing } from '../weights/files';
+import { diskError, fileSize, readRange, writing } from '../weights/files';
 
 const BLOCK_BYTES = 16 * 1024;
 const LINE_BREAK = 0x0a;
@@ -23,7 +23,7 @@ export function appendEvent(path: string, event: RunEvent): void {
 }
 
 export function readEvents(path: string, fromByte: number): { events: RunEvent[]; nextByte: number } {
-  const { lines, end } = wholeLines(path, fromByte, sizeOf(path));
+  const { lines, end } = wholeLines(path, fromByte, fileSize(path));
   return { events: lines.map((line) => parseEvent(path, line)), nextByte: end };
 }
 
@@ -33,7 +33,7 @@ export function findEvent<Found extends RunEvent>(
   from: 'start' | 'end',
   test: (event: RunEvent) => event is Found,
 ): Found | undefined {
-  const size = sizeOf(path);
+  const size = fileSize(path);
   for (let span = BLOCK_BYTES; ; span *= 8) {
     const start = from === 'start' ? 0 : Math.max(0, size - span);
     const { lines } = wholeLines(path, start, Math.min(size, start + span));
@@ -54,7 +54,7 @@ function wholeLines(path: string, start: number, end: number): { lines: string[]
 }
 
 function dropTornLine(path: string): void {
-  const size = sizeOf(path);
+  const size = fileSize(path);
   if (size === 0 || readRange(path, size - 1, 1)[0] === LINE_BREAK) return;
   writing(path, () => truncateSync(path, readRange(path, 0, size).lastIndexOf(LINE_BREAK) + 1));
 }

@@ -1,6 +1,7 @@
 import type { ModelStatus } from '../../protocol/models';
 import { formatBytes } from '../../weights/files';
-import { confirm, describeProgress, withProgressBar } from '../notifications';
+import { confirm } from '../notifications';
+import { describeProgress, withProgressBar } from '../progress';
 import type { JobOptions } from '../services';
 
 type Install = (model: string, options: JobOptions) => Promise<unknown>;

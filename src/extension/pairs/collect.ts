@@ -2,8 +2,9 @@ import * as vscode from 'vscode';
 import { LapaError } from '../../protocol/errors';
 import { leftOut, plural } from '../../protocol/format';
 import { reachMilestone, registerCommands, runCommand } from '../commands';
-import { answered, notify, withProgressBar } from '../notifications';
+import { answered, notify } from '../notifications';
 import { requireTrust, usableFolders } from '../places';
+import { withProgressBar } from '../progress';
 import type { Services } from '../services';
 
 export function registerCollect(services: Services): vscode.Disposable {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { JobEvent } from '../../protocol/jobs';
 import type { ParaphraseRequest, SentenceResult, Suggestion, TextRange } from '../../protocol/rewriting';
-import { describeProgress } from '../notifications';
+import { describeProgress } from '../progress';
 import type { Preferences, Services } from '../services';
 
 const MORE = 3;

@@ -7,8 +7,9 @@ import type { TrainingResult } from '../../protocol/training';
 import { listRuns, requestStop } from '../../workspace/runs';
 import { reachMilestone, runCommand } from '../commands';
 import type { JobRunner } from '../jobs/runner';
-import { describeProgress, notify, type ProgressBar, showError, withProgressBar } from '../notifications';
+import { notify, showError } from '../notifications';
 import { requireTrust } from '../places';
+import { describeProgress, type ProgressBar, withProgressBar } from '../progress';
 import type { RunUpdate } from '../services';
 import type { StorageWatcher } from '../storageWatcher';
 
