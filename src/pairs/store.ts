@@ -13,11 +13,6 @@ export interface StoredPair extends Pair {
   commit?: string;
 }
 
-/** Adds a pair unless the file has it already, and returns how many pairs the file then holds. */
-export async function appendPair(path: string, pair: Pair): Promise<number> {
-  return (await appendPairs(path, [pair])).total;
-}
-
 /** Only ever appends, so the user's own edits to the file are kept, and so are another window's lines. */
 export async function appendPairs(path: string, pairs: StoredPair[]): Promise<{ added: number; total: number }> {
   try {

@@ -1,12 +1,8 @@
 // Masked text is one line of prose with straight quotes. A protected span is `⟦1⟧`, and paired markup whose inside is
-// still rewritten is `⟦2|inside|⟧`. The patterns are global: use them with `replace` or `matchAll`.
+// still rewritten is `⟦2|inside|⟧`. The pattern is global: use it with `replace` or `matchAll`.
 
-/** A protected span. Group 1 is its number. */
-export const SPAN_MARKER = /⟦(\d+)⟧/g;
-/** The start of paired markup. Group 1 is its number. */
-export const OPEN_MARKER = /⟦(\d+)\|/g;
 export const CLOSE_MARKER = '|⟧';
-/** Any of the three. Group 1 is the number, absent from a closing marker; group 2 is `|` in an opening one. */
+/** Any marker. Group 1 is the number, absent from a closing marker; group 2 is `|` in an opening one. */
 export const ANY_MARKER = /⟦(\d+)(?:⟧|(\|))|\|⟧/g;
 
 export function spanMarker(id: number): string {
