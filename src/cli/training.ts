@@ -1,6 +1,7 @@
 // What fine-tune, meta-train and resume share.
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
+import { MAX_ADAPTER_WIDTH } from '../protocol/adapters';
 import { LapaError } from '../protocol/errors';
 import { type Jobs, STOP_SIGNALS } from '../protocol/jobs';
 import type { RuntimeOptions } from '../protocol/models';
@@ -38,7 +39,7 @@ export function addTrainingOptions(command: Command): Command {
     .addOption(choice('--data-type <type>', 'how the adapter is stored', ['float32', 'int8']))
     .addOption(jsonOption())
     .optionsGroup('A new adapter, with --from none:')
-    .option('--width <n>', "the bottleneck's width", integer(1))
+    .option('--width <n>', `the bottleneck's width, from 1 to ${MAX_ADAPTER_WIDTH}`, integer(1, MAX_ADAPTER_WIDTH))
     .option('--per-layer <1|2>', 'bottlenecks in each layer', integer(1, 2))
     .addOption(choice('--trains <part>', 'what is trained', ['adapter', 'backbone']))
     .option('--paper-encoding', "the paper's input: lower case, 20 words, no prompt and no markers");

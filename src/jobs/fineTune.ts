@@ -3,33 +3,31 @@ import type { JobContext } from '../protocol/jobs';
 import type { FineTuneRequest, TrainingResult } from '../protocol/training';
 import { defaultSchedule, fineTuning, validationSize, type FineTuneSettings } from '../training/fineTuning';
 import type { Run } from '../workspace/runs';
-import { requirePositive, requireSeed, requireWhole } from './options';
+import { checkTrainingNumbers, requireSeed } from './options';
 import { loadPairs } from './pairs';
 import { execute } from './training/execute';
 import { holdOut } from './training/heldOut';
 import { destinationOf } from './training/plan';
+import { resolveStart } from './training/start';
+import { withinTokenLimit } from './training/tokenLimit';
 
 const LEARNING_RATES = { adapter: 1e-3, backbone: 3e-5 };
 
 export async function fineTune(request: FineTuneRequest, context: JobContext, resumed?: Run): Promise<TrainingResult> {
   const path = destinationOf(request, context);
   const seed = requireSeed(request.seed);
+  checkTrainingNumbers(request);
   const { records, report } = await loadPairs(request.file, context);
-  const { train, valid } = await holdOut(
-    records,
-    request.valid,
-    { count: validationSize(records.length), seed },
-    context,
-  );
+  const split = await holdOut(records, request.valid, { count: validationSize(records.length), seed }, context);
+  const start = await resolveStart(request, context, resumed);
+  const fitting = withinTokenLimit({ train: [split.train], valid: [split.valid] }, 1, start, context);
+  const [train, valid] = [fitting.train.flat(), fitting.valid.flat()];
   const data = { train: toPairs(train), valid: toPairs(valid) };
   const defaults = defaultSchedule(data.train.length);
   const settings: FineTuneSettings = {
-    epochs: requireWhole('Epochs', request.epochs ?? defaults.epochs, 1, 100_000),
-    batchSize: requireWhole('The batch size', request.batchSize ?? defaults.batchSize, 1, 4096),
-    learningRate: requirePositive(
-      'The learning rate',
-      request.learningRate ?? LEARNING_RATES[request.trains ?? 'adapter'],
-    ),
+    epochs: request.epochs ?? defaults.epochs,
+    batchSize: request.batchSize ?? defaults.batchSize,
+    learningRate: request.learningRate ?? LEARNING_RATES[start.shape.trains],
     seed,
   };
   return execute(
@@ -37,6 +35,7 @@ export async function fineTune(request: FineTuneRequest, context: JobContext, re
       kind: 'fine-tune',
       request: { ...request, ...settings },
       path,
+      start,
       settings,
       train,
       valid,

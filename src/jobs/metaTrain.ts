@@ -3,13 +3,21 @@ import type { JobContext } from '../protocol/jobs';
 import type { MetaTrainRequest, TrainingResult } from '../protocol/training';
 import { metaTraining, type MetaSettings } from '../training/maml';
 import type { Run } from '../workspace/runs';
-import { requirePositive, requireSeed, requireWhole } from './options';
+import { checkTrainingNumbers, requireSeed } from './options';
 import { loadPairs } from './pairs';
 import { execute } from './training/execute';
 import { splitFamilies } from './training/families';
 import { destinationOf } from './training/plan';
+import { resolveStart } from './training/start';
+import { withinTokenLimit } from './training/tokenLimit';
 
-const INNER_RATES = { sgd: 0.01, adamw: 3e-4 };
+/** The outer rate, and the inner one for each optimizer. Pretrained weights take smaller steps than an adapter's. */
+const LEARNING_RATES = {
+  adapter: { outer: 3e-4, adamw: 3e-4, sgd: 0.01 },
+  backbone: { outer: 3e-5, adamw: 3e-5, sgd: 1e-3 },
+};
+/** One to adapt to, and one to be tested on. */
+const FEWEST_RECORDS = 2;
 
 export async function metaTrain(
   request: MetaTrainRequest,
@@ -18,20 +26,24 @@ export async function metaTrain(
 ): Promise<TrainingResult> {
   if (request.files.length === 0) throw new LapaError('usage', 'Name at least one file of pairs.');
   const path = destinationOf(request, context);
-  const settings = settingsOf(request);
+  const schedule = scheduleOf(request);
   const loaded = [];
   for (const file of request.files) loaded.push(await loadPairs(file, context));
-  const families = await splitFamilies(
-    loaded.map(({ records }) => records),
-    request,
-    settings,
-    context,
-  );
+  const split = await splitFamilies(loaded.map(({ records }) => records), request, schedule, context);
+  const start = await resolveStart(request, context, resumed);
+  const families = withinTokenLimit(split, FEWEST_RECORDS, start, context);
+  const rates = LEARNING_RATES[start.shape.trains];
+  const settings: MetaSettings = {
+    ...schedule,
+    innerLearningRate: request.innerLearningRate ?? rates[schedule.innerOptimizer],
+    learningRate: request.learningRate ?? rates.outer,
+  };
   return execute(
     {
       kind: 'meta-train',
       request: { ...request, ...settings },
       path,
+      start,
       settings,
       train: families.train.flat(),
       valid: families.valid.flat(),
@@ -45,25 +57,21 @@ export async function metaTrain(
   );
 }
 
-function settingsOf(request: MetaTrainRequest): MetaSettings {
-  const order = requireWhole('The order', request.order ?? 1, 1, 2) as 1 | 2;
+function scheduleOf(request: MetaTrainRequest): Omit<MetaSettings, 'learningRate' | 'innerLearningRate'> {
+  checkTrainingNumbers(request);
+  const order = request.order ?? 1;
   const innerOptimizer = request.innerOptimizer ?? (order === 1 ? 'adamw' : 'sgd');
   if (order === 2 && innerOptimizer !== 'sgd')
     throw new LapaError('usage', 'Second order needs sgd as the inner optimizer.');
-  const shots = requireWhole('Shots', request.shots ?? 10, 1, 1024);
+  const shots = request.shots ?? 10;
   return {
     order,
     innerOptimizer,
-    tasks: requireWhole('Tasks', request.tasks ?? 3, 1, 256),
+    tasks: request.tasks ?? 3,
     shots,
-    innerSteps: requireWhole('Inner steps', request.innerSteps ?? 4, 1, 32),
-    innerBatchSize: requireWhole('The inner batch size', request.innerBatchSize ?? shots, 1, 1024),
-    innerLearningRate: requirePositive(
-      'The inner learning rate',
-      request.innerLearningRate ?? INNER_RATES[innerOptimizer],
-    ),
-    learningRate: requirePositive('The learning rate', request.learningRate ?? 3e-4),
-    steps: requireWhole('Steps', request.steps ?? 100, 1, 10_000_000),
+    innerSteps: request.innerSteps ?? 4,
+    innerBatchSize: request.innerBatchSize ?? shots,
+    steps: request.steps ?? 100,
     seed: requireSeed(request.seed),
   };
 }

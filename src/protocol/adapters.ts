@@ -3,9 +3,10 @@ import { STRENGTHS } from './rewriting';
 
 export const ADAPTER_FORMAT = 1;
 export const DEFAULT_ADAPTER = 'general';
+export const MAX_ADAPTER_WIDTH = 1024;
 
 export const adapterShapeSchema = z.object({
-  width: z.int().check(z.minimum(1), z.maximum(1024)),
+  width: z.int().check(z.minimum(1), z.maximum(MAX_ADAPTER_WIDTH)),
   /** One adapter after each feed-forward block, or a second after self-attention too. */
   perLayer: z.literal([1, 2]),
   /** `backbone` trains every weight and has no bottlenecks. */

@@ -1,6 +1,15 @@
 import * as z from 'zod/mini';
+import { adapterMetadataSchema } from './adapters';
 
 export const RUN_FORMAT = 1;
+
+/** What a run began with, so that resuming it depends on no other adapter and on no default. */
+export const runStartSchema = z.pick(adapterMetadataSchema, {
+  backbone: true,
+  shape: true,
+  encoding: true,
+  parent: true,
+});
 
 const heldOutScoresSchema = z.object({
   name: z.string(),
@@ -60,6 +69,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('failed'), message: z.string() }),
 ]);
 
+export type RunStart = z.infer<typeof runStartSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
 export type RunEvent = z.infer<typeof runEventSchema>;
 export type RunKind = 'fine-tune' | 'meta-train';

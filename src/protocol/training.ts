@@ -1,5 +1,20 @@
+import { MAX_ADAPTER_WIDTH } from './adapters';
 import type { PairsFile, PairsReport } from './pairs';
 import type { RunSummary, Verdict } from './runs';
+
+/** The most that each count of a request can be. The least is 1. */
+export const TRAINING_LIMITS = {
+  width: MAX_ADAPTER_WIDTH,
+  perLayer: 2,
+  epochs: 100_000,
+  batchSize: 4096,
+  order: 2,
+  tasks: 256,
+  shots: 1024,
+  innerSteps: 32,
+  innerBatchSize: 1024,
+  steps: 10_000_000,
+};
 
 export interface TrainingRequest {
   name: string;

@@ -10,6 +10,11 @@ export interface Task<Item = Pair> {
 /** Records that share a style, from which tasks are drawn. */
 export type Family = PairRecord[];
 
+export interface Families {
+  train: Family[];
+  valid: Family[];
+}
+
 /** One family for each domain of each file. Domains too small for a task are pooled with the others of their file. */
 export function familiesOf(files: PairRecord[][], smallest: number): Family[] {
   return files.flatMap((records) => {

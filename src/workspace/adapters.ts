@@ -35,6 +35,17 @@ export function findAdapter(where: Where, nameOrPath: string): FoundAdapter {
   return withMetadata(locate(where, nameOrPath));
 }
 
+/** A shipped adapter, even if one of the workspace has taken its name. */
+export function findShipped({ resources }: Pick<Where, 'resources'>, name: string): FoundAdapter | undefined {
+  const found = shippedLocations(resources).find((location) => location.name === name);
+  return found && withMetadata(found);
+}
+
+/** Whether a name or a path, as a setting or a flag gives it, means this adapter. */
+export function refersTo(where: Where, nameOrPath: string, { name, path }: { name?: string; path: string }): boolean {
+  return (name !== undefined && sameName(name, nameOrPath)) || resolve(where.workspace, nameOrPath) === path;
+}
+
 export function loadAdapterWeights(path: string): Weights {
   return readAdapterWeights(path);
 }
@@ -109,7 +120,7 @@ function refuseTakenName(where: Where, name: string, ownPath?: string): void {
 function locate(where: Where, nameOrPath: string): Location {
   const known = locations(where);
   const path = resolve(where.workspace, nameOrPath);
-  const found = known.find(({ name }) => sameName(name, nameOrPath)) ?? known.find((other) => other.path === path);
+  const found = known.find((location) => refersTo(where, nameOrPath, location));
   if (found) return found;
   if (nameOrPath.endsWith(EXTENSION) || /[\\/]/.test(nameOrPath) || (/\.\w+$/.test(nameOrPath) && existsSync(path))) {
     return { name: nameOf(path), path, origin: 'file' };
@@ -120,8 +131,12 @@ function locate(where: Where, nameOrPath: string): Location {
 
 function locations({ workspace, resources }: Where): Location[] {
   const own = locationsIn(adaptersFolder(workspace), 'workspace');
-  const shipped = locationsIn(resolve(resources, 'adapters'), 'shipped');
+  const shipped = shippedLocations(resources);
   return [...own, ...shipped.filter(({ name }) => !own.some((other) => other.name === name))];
+}
+
+function shippedLocations(resources: string): Location[] {
+  return locationsIn(resolve(resources, 'adapters'), 'shipped');
 }
 
 function locationsIn(folder: string, origin: Location['origin']): Location[] {

@@ -4,7 +4,9 @@ import { basename, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { LapaError, messageOf } from '../protocol/errors';
 import { parseJson } from '../protocol/json';
-import { RUN_FORMAT, type RunEvent, type RunKind, type RunSummary } from '../protocol/runs';
+import {
+  RUN_FORMAT, type RunEvent, type RunKind, type RunStart, runStartSchema, type RunSummary,
+} from '../protocol/runs';
 import { makeIgnoredFolder, namesIn, writing } from '../weights/files';
 import { isLocked, type Lock, tryLock } from '../weights/lock';
 import type { Weights } from '../weights/safetensors';
@@ -18,10 +20,15 @@ export interface Run {
   readonly kind: RunKind;
   readonly name: string;
   readonly request: object;
+  /** A run without one finds its start from its request. */
+  readonly start?: RunStart;
+  /** The run's own copy of the adapter that it started from. */
+  readonly parentPath: string;
   append(event: RunEvent): void;
   /** `state` is stored as JSON. */
   saveCheckpoint(weights: Weights, state: object): Promise<void>;
   loadCheckpoint(): Checkpoint | undefined;
+  /** With the copy of the parent: all that only resuming needs. */
   removeCheckpoint(): void;
   /** Whether any process has called `requestStop`. */
   stopRequested(): boolean;
@@ -32,6 +39,7 @@ export interface Run {
 const SETTINGS = 'run.json';
 const LOG = 'events.jsonl';
 const CHECKPOINT = 'checkpoint.safetensors';
+const PARENT = 'parent.safetensors';
 const STOP = 'stop';
 
 const settingsSchema = z.object({
@@ -40,17 +48,24 @@ const settingsSchema = z.object({
   name: z.string(),
   created: z.string(),
   request: z.record(z.string(), z.unknown()),
+  start: z.optional(runStartSchema),
 });
 
-export function createRun(workspace: string, run: Pick<Run, 'kind' | 'name' | 'request'>): Run {
+type RunSettings = Pick<Run, 'kind' | 'name' | 'request' | 'start'>;
+
+/** `parentPath` is an adapter file, of which the run keeps a copy. */
+export function createRun(workspace: string, { kind, name, request, start }: RunSettings, parentPath?: string): Run {
   const created = new Date().toISOString();
   const id = `${created.slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}-${randomBytes(3).toString('hex')}`;
   const folder = join(runsFolder(workspace), id);
   makeIgnoredFolder(runsFolder(workspace));
   const lock = tryLock(folder)!;
   const path = join(folder, SETTINGS);
-  const settings = { format: RUN_FORMAT, kind: run.kind, name: run.name, created, request: run.request };
+  const settings = { format: RUN_FORMAT, kind, name, created, request, start };
   try {
+    // Before the settings, whose presence says that the run is whole.
+    const copy = join(folder, PARENT);
+    if (parentPath) writing(copy, () => writeFileSync(copy, readFileSync(parentPath), { flush: true }));
     writing(path, () => {
       writeFileSync(`${path}.tmp`, `${JSON.stringify(settings, null, 2)}\n`, { flush: true });
       renameSync(`${path}.tmp`, path);
@@ -77,6 +92,11 @@ export function reopenRun(workspace: string, id: string): Run {
     lock.release();
     throw error;
   }
+}
+
+/** Reads a run without holding it. */
+export function readRunSettings(workspace: string, id: string): RunSettings {
+  return readSettings(runFolder(workspace, id));
 }
 
 /** Newest first. */
@@ -118,13 +138,14 @@ function isRun(folder: string): boolean {
 
 function heldRun(folder: string, lock: Lock): Run {
   const id = basename(folder);
-  const { kind, name, request } = readSettings(folder);
+  const { kind, name, request, start } = readSettings(folder);
+  const parentPath = join(folder, PARENT);
   const checkpoint = join(folder, CHECKPOINT);
   const requireLock = (): void => {
     if (lock.wasTaken()) throw new LapaError('run', `Run ${id} was deleted, or resumed by another process.`);
   };
   return {
-    id, folder, kind, name, request,
+    id, folder, kind, name, request, start, parentPath,
     append: (event) => {
       try {
         requireLock();
@@ -140,7 +161,9 @@ function heldRun(folder: string, lock: Lock): Run {
       await writeCheckpoint(checkpoint, weights, state);
     },
     loadCheckpoint: () => readCheckpoint(checkpoint),
-    removeCheckpoint: () => rmSync(checkpoint, { force: true }),
+    removeCheckpoint: () => {
+      for (const path of [checkpoint, parentPath]) rmSync(path, { force: true });
+    },
     stopRequested: () => existsSync(join(folder, STOP)),
     summary: () => summarize(folder),
     close: lock.release,

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { firstPairs } from '../../src/jobs/experiment/corpora';
+import { pairsSeen } from '../../src/jobs/experiment/plan';
 import { ticksOver } from '../../src/jobs/experiment/plot';
 import { readSpec } from '../../src/jobs/experiment/specFile';
 import { keyOf, testSchema, trialSchema } from '../../src/jobs/experiment/store';
+import { trialsOf } from '../../src/jobs/experiment/trial';
 import { LapaError } from '../../src/protocol/errors';
 import { SCALES } from '../../src/protocol/experiments';
 import { ROOT } from '../faults/processes';
@@ -54,6 +56,21 @@ test("in the paper's specs, meta-validation uses neither the source nor the targ
       expect(new Set([corpus.replace('-auto', ''), valid.corpus, arm.test]).size).toBe(3);
     }
   }
+});
+
+test('an inner batch size counts in the pairs seen, and in the key only where it is set', () => {
+  const stepWith = (size) => {
+    const stage = read(changed('stages.meta.innerBatchSize', size)).stages.meta;
+    return { name: 'meta', seed: 1, stage, train: { key: 'pairs' } };
+  };
+  const keyWith = (size) => trialsOf(stepWith(size), { key: 'start' }, workspace.context)[0].entry.key;
+  expect([undefined, 1, 50].map((size) => pairsSeen(stepWith(size)))).toEqual([36, 24, 36]);
+  const settings = {
+    learningRate: 0.01, innerLearningRate: 0.01, steps: 3, order: 2, tasks: 2, shots: 2, innerSteps: 1,
+    innerOptimizer: 'sgd', taskForm: 'random',
+  };
+  expect(keyWith(undefined)).toBe(keyOf(['start', 'meta-train', settings, 1, 'pairs', undefined]));
+  expect(keyWith(1)).not.toBe(keyWith(undefined));
 });
 
 test.each([

@@ -1,9 +1,10 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { runJob } from '../../src/jobs/index';
 import { verdictOf } from '../../src/jobs/training/verdict';
 import { findAdapter, loadAdapterWeights } from '../../src/workspace/adapters';
+import { readRunSettings, runFolder } from '../../src/workspace/runs';
 import { isolatedFolder } from '../support/tinyBackbone';
 import { tinyPairs, writeRandomModel } from '../support/tinyModels';
 
@@ -15,14 +16,18 @@ const pairs = tinyPairs(120);
 async function job(name, request, stopAt = (_event) => _event === undefined) {
   const controller = new AbortController();
   const events = [];
-  const emit = ({ type, event }) => type === 'run' && events.push(event) && stopAt(event) && controller.abort();
+  const warnings = [];
+  const emit = ({ type, event, level, message }) => {
+    if (level === 'warning') warnings.push(message);
+    if (type === 'run' && events.push(event) && stopAt(event)) controller.abort();
+  };
   const result = await runJob(name, request, {
     ...where,
     runtime: { device: 'cpu', threads: 1 },
     emit,
     signal: controller.signal,
   });
-  return { ...result, events };
+  return { ...result, events, warnings };
 }
 
 function file(name, records) {
@@ -115,6 +120,74 @@ describe('fine-tuning', () => {
     [{ valid: { path: 'few.jsonl' } }, /Every training source is also in few.jsonl/],
   ])('refuses %o', async (change, message) => {
     await expect(job('fineTune', { ...requests.fineTune, name: 'refused', ...change })).rejects.toThrow(message);
+  });
+});
+
+describe('the start', () => {
+  const { file: few } = requests.fineTune;
+  const quick = {
+    fineTune: { file: few, epochs: 1, batchSize: 24, assess: false },
+    metaTrain: { files: [few], steps: 1, tasks: 1, shots: 1, innerSteps: 1 },
+  };
+  const atOnce = () => true;
+  const metadataOf = ({ adapter }) => findAdapter(where, adapter.path).metadata;
+
+  it('sets the default learning rates by what it trains', async () => {
+    await job('fineTune', { ...quick.fineTune, name: 'full', backbone: './bart', trains: 'backbone' });
+    const tuned = await job('fineTune', { ...quick.fineTune, name: 'full-tuned', from: 'full' });
+    expect(metadataOf(tuned).settings.learningRate).toBe(3e-5);
+    const { run } = await job('metaTrain', { ...quick.metaTrain, name: 'full-meta', from: 'full' }, atOnce);
+    expect(readRunSettings(workspace, run.id).request).toMatchObject({ learningRate: 3e-5, innerLearningRate: 3e-5 });
+  });
+
+  it('is kept by a run, whatever becomes of the parent and whatever is shipped later', async () => {
+    const shipped = (name) => join(where.resources, 'adapters', `${name}.safetensors`);
+    onTestFinished(() => rmSync(where.resources, { recursive: true }));
+    await job('fineTune', { ...quick.fineTune, ...tiny, name: 'general', out: shipped('general') });
+    const whole = await job('fineTune', { ...quick.fineTune, name: 'unbroken' });
+    const { run } = await job('fineTune', { ...quick.fineTune, name: 'orphan' }, atOnce);
+    // As after a crash before the first checkpoint.
+    rmSync(join(runFolder(workspace, run.id), 'checkpoint.safetensors'));
+    rmSync(shipped('general'));
+    cpSync(whole.adapter.path, shipped('start'));
+
+    const resumed = await job('resume', { id: run.id });
+    expect(weightsOf(resumed)).toEqual(weightsOf(whole));
+    expect(metadataOf(resumed).parent).toBe('general');
+    expect(readdirSync(runFolder(workspace, run.id)).sort()).toEqual(['events.jsonl', 'run.json']);
+  });
+
+  it('names a backbone in the workspace by its relative path, so that they can move together', async () => {
+    const [before, after] = [join(workspace, 'before'), join(workspace, 'after')];
+    cpSync(join(workspace, 'bart'), join(before, 'models', 'x'), { recursive: true });
+    const { signal } = new AbortController();
+    const train = (folder, fields) => runJob(
+      'fineTune',
+      { ...quick.fineTune, file: { path: join(workspace, few.path) }, ...fields },
+      { ...where, workspace: folder, runtime: { device: 'cpu', threads: 1 }, emit() {}, signal },
+    );
+    await train(before, { name: 'inside', backbone: './models/x' });
+    renameSync(before, after);
+    expect(metadataOf(await train(after, { name: 'moved', from: 'inside' })).backbone.name).toBe('./models/x');
+    expect(metadataOf(await train(after, { name: 'outside', backbone: '../bart' })).backbone.name).toBe(
+      join(workspace, 'bart'),
+    );
+  });
+
+  it.each(Object.keys(quick))('%s leaves out the pairs over its token limit before it begins', async (kind) => {
+    // The tiny tokenizer spells unknown words letter by letter. The last pair is as long, but in known words.
+    const long = [
+      { source: 'xylophone '.repeat(60), target: 'we begin' },
+      { source: 'we start', target: 'xylophone '.repeat(60) },
+      { source: 'report '.repeat(90), target: 'the report' },
+    ];
+    const mixed = file('long.jsonl', [...pairs.slice(100, 104), ...long]);
+    const request = { ...quick[kind], file: mixed, files: [mixed], valid: few, backbone: './t5', name: 'long' };
+    const { events, warnings } = await job(kind, request, atOnce);
+    expect(events[0]).toMatchObject({ type: 'started', trainPairs: 5 });
+    expect(warnings).toEqual([expect.stringMatching(/^Left out 2 pairs over .* 512 tokens. The first starts "xylo/)]);
+    file('long.jsonl', long.slice(0, 2));
+    await expect(job(kind, request)).rejects.toThrow('Too few remain to train on.');
   });
 });
 

@@ -82,8 +82,9 @@ function trainedPairs({ train: { records, pairs }, valid, seed }: Step): number 
 export function pairsSeen(step: Step): number {
   const { stage } = step;
   if (stage.method === 'fine-tune') return stage.epochs! * trainedPairs(step);
-  // Second order goes back over the support set once for each inner step.
-  return stage.steps * stage.tasks * stage.shots * (stage.order * stage.innerSteps + 1);
+  const { steps, tasks, shots, order, innerSteps, innerBatchSize = shots } = stage;
+  // Second order goes back over the batch of each inner step.
+  return steps * tasks * (order * innerSteps * Math.min(innerBatchSize, shots) + shots);
 }
 
 async function startOf({ start, trains }: Arm, spec: Spec, context: JobContext): Promise<Origin> {

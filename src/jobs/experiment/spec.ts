@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { adapterShapeSchema } from '../../protocol/adapters';
 import { SCALES } from '../../protocol/experiments';
+import { TRAINING_LIMITS } from '../../protocol/training';
 
 export const SPEC_FORMAT = 1;
 export const PLOTTED = ['ibleu', 'bleu2', 'bleu4', 'selfBleu', 'rouge1', 'rouge2', 'copyRate', 'loss'] as const;
@@ -38,18 +39,19 @@ const stageSchema = z.discriminatedUnion(
     z.strictObject({
       method: z.literal('fine-tune'),
       ...anyStage,
-      epochs: z.optional(whole(1, 100_000)),
-      batchSize: z.optional(whole(1, 4096)),
+      epochs: z.optional(whole(1, TRAINING_LIMITS.epochs)),
+      batchSize: z.optional(whole(1, TRAINING_LIMITS.batchSize)),
     }),
     z
       .strictObject({
         method: z.literal('meta-train'),
         ...anyStage,
-        steps: whole(1, 10_000_000),
+        steps: whole(1, TRAINING_LIMITS.steps),
         order: z.literal([1, 2]),
-        tasks: whole(1, 256),
-        shots: whole(1, 1024),
-        innerSteps: whole(1, 32),
+        tasks: whole(1, TRAINING_LIMITS.tasks),
+        shots: whole(1, TRAINING_LIMITS.shots),
+        innerSteps: whole(1, TRAINING_LIMITS.innerSteps),
+        innerBatchSize: z.optional(whole(1, TRAINING_LIMITS.innerBatchSize)),
         innerOptimizer: z.enum(['sgd', 'adamw']),
         innerLearningRates: rates,
         taskForm: z.enum(['domain', 'random']),

@@ -8,6 +8,7 @@ import { BackboneObjective } from '../../training/objective';
 import { loadAdapterWeights } from '../../workspace/adapters';
 import { loadEngine, loadGenerator } from '../loaded';
 import { resolveStart } from '../training/start';
+import { fitsModel } from '../training/tokenLimit';
 import type { Origin, Plan } from './plan';
 import { Entry, keyOf, testSchema } from './store';
 
@@ -33,7 +34,8 @@ async function measure(
   const { emit, signal } = context;
   const stage = `Testing ${name}`;
   emit({ type: 'progress', stage });
-  const { backbone, shape, encoding, parent } = await resolveStart({ name, ...origin.request }, context);
+  const start = await resolveStart({ name, ...origin.request }, context);
+  const { backbone, shape, encoding, parent } = start;
   const objective = new BackboneObjective(await loadEngine('training', context), backbone, shape, { signal });
   const { layout, parameters } = objective;
   // A new adapter changes nothing whatever its seed, so this is the backbone as it was pretrained.
@@ -41,7 +43,7 @@ async function measure(
   parameters.requireFit(weights, parent?.name ?? name);
 
   const encoder = new Encoder(backbone.tokenizer, encoding);
-  const examples = toPairs(records).map((pair) => encoder.example(pair));
+  const examples = toPairs(records).filter(fitsModel(start)).map((pair) => encoder.example(pair));
   const loss = await objective
     .loss(
       layout.join((key) => weights.get(key)!.data),

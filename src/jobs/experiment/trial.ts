@@ -20,9 +20,10 @@ import { Entry, keyOf, trialSchema } from './store';
 /** A killed process loses no more of its training time than this. */
 const TIME_KEEPING_MILLISECONDS = 30_000;
 
+type MetaFields = 'steps' | 'order' | 'tasks' | 'shots' | 'innerSteps' | 'innerBatchSize' | 'innerOptimizer';
 type Settings = { learningRate: number; innerLearningRate?: number } & (
   | Pick<FineTuneRequest, 'epochs' | 'batchSize'>
-  | Pick<MetaTrainRequest, 'steps' | 'order' | 'tasks' | 'shots' | 'innerSteps' | 'innerOptimizer' | 'taskForm'>
+  | Pick<MetaTrainRequest, MetaFields | 'taskForm'>
 );
 
 export type Outcome = ExperimentRow['stages'][number];
@@ -31,8 +32,8 @@ export function trialsOf(step: Step, origin: Origin, context: JobContext): Trial
   const { stage } = step;
   const grid = stage.learningRates.flatMap((learningRate): Settings[] => {
     if (stage.method === 'fine-tune') return [{ learningRate, epochs: stage.epochs, batchSize: stage.batchSize }];
-    const { steps, order, tasks, shots, innerSteps, innerOptimizer, taskForm } = stage;
-    const shared = { learningRate, steps, order, tasks, shots, innerSteps, innerOptimizer, taskForm };
+    const { steps, order, tasks, shots, innerSteps, innerBatchSize, innerOptimizer, taskForm } = stage;
+    const shared = { learningRate, steps, order, tasks, shots, innerSteps, innerBatchSize, innerOptimizer, taskForm };
     return stage.innerLearningRates.map((innerLearningRate) => ({ ...shared, innerLearningRate }));
   });
   return grid.map((settings) => new Trial(step, origin, settings, context));

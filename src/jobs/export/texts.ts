@@ -77,7 +77,7 @@ function readme(adapter: FoundAdapter): string {
   const quoted = (text: string): string => `\`${JSON.stringify(text).replaceAll('`', '\\u0060')}\``;
   const prompt = promptOf(adapter);
   // A folder's path is nobody else's business, and this file may be published.
-  const model = isAbsolute(backbone.name) ? basename(backbone.name) : backbone.name;
+  const model = isAbsolute(backbone.name) || backbone.name.startsWith('./') ? basename(backbone.name) : backbone.name;
   const input = [
     prompt
       ? `Give it one sentence at a time, after the prompt ${quoted(prompt)}.`

@@ -7,7 +7,8 @@ import type { RunEvent, Verdict } from '../../protocol/runs';
 import { calibrate } from '../../rewriting/calibration';
 import { Paraphraser } from '../../rewriting/paraphraser';
 import type { Weights } from '../../weights/safetensors';
-import { loadGenerator, loadJudge, loadParaphraser } from '../loaded';
+import { loadAdapterWeights } from '../../workspace/adapters';
+import { loadGenerator, loadJudge } from '../loaded';
 import { offeredFor } from '../offered';
 import type { Plan } from './plan';
 import type { Start } from './start';
@@ -60,10 +61,9 @@ export class Assessor {
       offeredFor(sources, { paraphraser: own, style: ownStyle, strength: style.strength }, context, `Scoring ${name}`);
     const outputs = [{ name: 'adapter', outputs: await offered(paraphraser, style, plan.request.name) }];
     if (parent) {
-      outputs.push({
-        name: 'parent',
-        outputs: await offered(await loadParaphraser(parent, context), parent.metadata.style, parent.name),
-      });
+      // On the run's backbone, which may be a local copy of the one that the parent names.
+      const inherited = await this.paraphraser(loadAdapterWeights(parent.path));
+      outputs.push({ name: 'parent', outputs: await offered(inherited, parent.metadata.style, parent.name) });
     }
     const { systems } = scoreSystems(
       sources,

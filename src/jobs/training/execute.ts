@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
-import { Encoder, type Example } from '../../models/encoding';
+import { Encoder } from '../../models/encoding';
 import { Random } from '../../pairs/random';
 import { toPairs } from '../../pairs/read';
 import { ADAPTER_FORMAT } from '../../protocol/adapters';
-import { isCancellation, LapaError, messageOf, throwIfCancelled } from '../../protocol/errors';
+import { isCancellation, messageOf, throwIfCancelled } from '../../protocol/errors';
 import type { JobContext } from '../../protocol/jobs';
 import { JUDGE_MODEL } from '../../protocol/models';
 import type { Pair } from '../../protocol/pairs';
@@ -20,19 +20,21 @@ import { fetchModel } from '../models';
 import { Assessor } from './assessor';
 import { loadState, saveState } from './checkpoint';
 import type { Plan } from './plan';
-import { resolveStart, type Start } from './start';
+import { type Start, storedStart } from './start';
 
 const CHECKPOINT_MILLISECONDS = 60_000;
 
 /** Carries a plan out as a new run, or as the rest of `resumed`. */
 export async function execute(plan: Plan, context: JobContext, resumed?: Run): Promise<TrainingResult> {
-  const { kind, request } = plan;
-  const start = await resolveStart(request, context);
+  const { kind, request, start } = plan;
   // Now, so that a failed download cannot cost a finished run.
   if (plan.assess) await fetchModel(JUDGE_MODEL, context);
 
-  const run = resumed ?? createRun(context.workspace, { kind, name: request.name, request });
-  const execution = new Execution(plan, start, run, context);
+  const settings = { kind, name: request.name, request, start: storedStart(start, context.workspace) };
+  const run = resumed ?? createRun(context.workspace, settings, start.parent?.path);
+  // The parent may be renamed, replaced or deleted while the run lasts.
+  const parent = start.parent && run.start ? { ...start.parent, path: run.parentPath } : start.parent;
+  const execution = new Execution(plan, { ...start, parent }, run, context);
   try {
     const finished = await execution.toEnd(plan.path);
     return { run: run.summary(), reports: plan.reports, ...finished };
@@ -91,13 +93,10 @@ class Execution {
       const assessed = await assessor?.assess(weights, { loss: bestLoss!, startLoss: startLoss! });
       await saveAdapter(path, weights, {
         format: ADAPTER_FORMAT,
-        backbone: { name: start.backbone.name, commit: start.backbone.commit },
-        shape: start.shape,
+        ...storedStart(start, context.workspace),
         dataType: plan.request.dataType ?? 'float32',
-        encoding: start.encoding,
         style: assessed?.style ?? style,
         method: plan.kind,
-        parent: start.parent?.name,
         created: new Date().toISOString(),
         settings: plan.settings,
         data: {
@@ -134,15 +133,8 @@ class Execution {
     device: string,
     assessor?: Assessor,
   ): Promise<void> {
-    const {
-      plan,
-      run,
-      encoder,
-      start: { backbone },
-    } = this;
-    const method = plan.method(objective, (pair) =>
-      fitting(encoder.example(pair), pair, backbone.architecture.maxTokens),
-    );
+    const { plan, run, encoder } = this;
+    const method = plan.method(objective, (pair) => encoder.example(pair));
     const sizes = { trainPairs: this.pairs.length, validPairs: toPairs(plan.valid).length };
     this.log({ type: 'started', step: state.progress.step, totalSteps: method.totalSteps, device, ...sizes });
 
@@ -166,12 +158,4 @@ class Execution {
     // Whatever goes wrong while the adapter is scored and written, a resumed run has nothing left to train.
     await saveState(run, state, this.dataHash);
   }
-}
-
-function fitting(example: Example, { source }: Pair, maxTokens: number): Example {
-  if (Math.max(example.source.length, example.target.length) <= maxTokens) return example;
-  throw new LapaError(
-    'limit',
-    `The pair that starts "${source.slice(0, 40)}" is over the model's limit of ${maxTokens} tokens.`,
-  );
 }

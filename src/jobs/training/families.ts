@@ -5,13 +5,8 @@ import type { JobContext } from '../../protocol/jobs';
 import type { PairRecord } from '../../protocol/pairs';
 import type { MetaTrainRequest } from '../../protocol/training';
 import type { MetaSettings } from '../../training/maml';
-import { familiesOf, type Family } from '../../training/tasks';
+import { type Families, familiesOf, type Family } from '../../training/tasks';
 import { loadPairs } from '../pairs';
-
-interface Families {
-  train: Family[];
-  valid: Family[];
-}
 
 /** With fewer families than this, none can be spared, and validation tasks come from held-out records of each. */
 const FAMILIES_TO_SPARE_ONE = 5;
@@ -23,7 +18,7 @@ const HELD_OUT_TASKS = 4;
 export async function splitFamilies(
   files: PairRecord[][],
   request: MetaTrainRequest,
-  { shots, seed }: MetaSettings,
+  { shots, seed }: Pick<MetaSettings, 'shots' | 'seed'>,
   context: JobContext,
 ): Promise<Families> {
   const taskSize = 2 * shots;

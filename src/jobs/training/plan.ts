@@ -7,6 +7,7 @@ import type { TrainingRequest } from '../../protocol/training';
 import type { Method } from '../../training/loop';
 import type { Objective } from '../../training/objective';
 import { adapterPath, checkDestination } from '../../workspace/adapters';
+import type { Start } from './start';
 
 /** All that tells one kind of training from another. */
 export interface Plan {
@@ -15,6 +16,7 @@ export interface Plan {
   request: TrainingRequest;
   /** Where the adapter will be written. */
   path: string;
+  start: Start;
   settings: { seed: number };
   train: PairRecord[];
   valid: PairRecord[];

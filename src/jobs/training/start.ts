@@ -1,16 +1,18 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Backbone } from '../../models/backbone';
 import { DEFAULT_ENCODING, PAPER_ENCODING } from '../../models/encoding';
-import { DEFAULT_ADAPTER, type AdapterShape, type InputEncoding } from '../../protocol/adapters';
+import type { AdapterShape, InputEncoding } from '../../protocol/adapters';
 import { LapaError } from '../../protocol/errors';
 import type { JobContext } from '../../protocol/jobs';
 import { DEFAULT_BACKBONE } from '../../protocol/models';
+import type { RunStart } from '../../protocol/runs';
 import type { TrainingRequest } from '../../protocol/training';
-import { findAdapter, listAdapters, type FoundAdapter } from '../../workspace/adapters';
+import { findAdapter, type FoundAdapter } from '../../workspace/adapters';
+import { findParent } from '../../workspace/parent';
+import type { Run } from '../../workspace/runs';
 import { loadBackbone } from '../loaded';
 import { fetchModel } from '../models';
-import { requireWhole } from '../options';
 
 /** What a run begins with. */
 export interface Start {
@@ -21,52 +23,47 @@ export interface Start {
 }
 
 const DEFAULT_WIDTH = 128;
-const MAX_WIDTH = 1024;
 
-export async function resolveStart(request: TrainingRequest, context: JobContext): Promise<Start> {
-  const { width, perLayer, trains, paperEncoding } = request;
-  const shape: AdapterShape = {
-    width: requireWhole('The width', width ?? DEFAULT_WIDTH, 1, MAX_WIDTH),
-    perLayer: requireWhole('Adapters for each layer', perLayer ?? 1, 1, 2) as 1 | 2,
-    trains: trains ?? 'adapter',
-  };
-  const shaped = (width ?? perLayer ?? trains) !== undefined || paperEncoding === true;
-  const parent =
-    request.from === undefined ? (shaped ? undefined : shippedStart(request, context)) : named(request.from, context);
+export async function resolveStart(request: TrainingRequest, context: JobContext, resumed?: Run): Promise<Start> {
+  if (resumed?.start) return restoreStart(resumed.start, resumed.parentPath, context);
+  const parent = findParent(context, request);
   if (!parent) {
-    const backbone = await loadBackbone(request.backbone ?? DEFAULT_BACKBONE, undefined, context);
-    return { backbone, shape, encoding: paperEncoding ? PAPER_ENCODING : DEFAULT_ENCODING };
+    const { width, perLayer, trains, paperEncoding } = request;
+    return {
+      backbone: await loadBackbone(request.backbone ?? DEFAULT_BACKBONE, undefined, context),
+      shape: { width: width ?? DEFAULT_WIDTH, perLayer: perLayer ?? 1, trains: trains ?? 'adapter' },
+      encoding: paperEncoding ? PAPER_ENCODING : DEFAULT_ENCODING,
+    };
   }
 
-  if (shaped)
-    throw new LapaError('usage', `The shape and encoding come from ${parent.name}. To set them, start from none.`);
   const { name, commit } = parent.metadata.backbone;
-  if (
-    request.backbone !== undefined &&
-    request.backbone !== name &&
-    !(await isCopyOf(request.backbone, commit, context))
-  ) {
-    throw new LapaError(
-      'adapter',
-      `The adapter ${parent.name} was trained on ${name}, so it cannot be used with ${request.backbone}.`,
-    );
+  const wanted = request.backbone ?? name;
+  if (wanted !== name && !(await isCopyOf(wanted, commit, context))) {
+    const message = `The adapter ${parent.name} was trained on ${name}, so it cannot be used with ${wanted}.`;
+    throw new LapaError('adapter', message);
   }
-  const backbone = await loadBackbone(request.backbone ?? name, commit, context);
+  const backbone = await loadBackbone(wanted, commit, context);
   return { backbone, shape: parent.metadata.shape, encoding: parent.metadata.encoding, parent };
 }
 
-function named(from: string, context: JobContext): FoundAdapter | undefined {
-  return from === 'none' ? undefined : findAdapter(context, from);
+/** A start as its run and its adapter record it. */
+export function storedStart({ backbone, shape, encoding, parent }: Start, workspace: string): RunStart {
+  const name = portableName(backbone.name, workspace);
+  return { backbone: { name, commit: backbone.commit }, shape, encoding, parent: parent?.name };
 }
 
-/** Looked up beside no workspace, since an adapter of the user's may have taken the name. */
-function shippedStart({ backbone }: TrainingRequest, { resources }: JobContext): FoundAdapter | undefined {
-  const shipped = { workspace: resources, resources };
-  const name = ['start', DEFAULT_ADAPTER].find((wanted) =>
-    listAdapters(shipped).some((entry) => entry.name === wanted),
-  );
-  const start = name === undefined ? undefined : findAdapter(shipped, name);
-  return backbone === undefined || backbone === start?.metadata.backbone.name ? start : undefined;
+async function restoreStart(stored: RunStart, parentPath: string, context: JobContext): Promise<Start> {
+  const { backbone, shape, encoding, parent: name } = stored;
+  const parent = name === undefined ? undefined : { ...findAdapter(context, parentPath), name };
+  return { backbone: await loadBackbone(backbone.name, backbone.commit, context), shape, encoding, parent };
+}
+
+/** A model folder inside the workspace moves with it, to another machine or system too. */
+function portableName(name: string, workspace: string): string {
+  if (!isAbsolute(name)) return name;
+  const inside = relative(workspace, name);
+  const parts = inside.split(sep);
+  return isAbsolute(inside) || parts[0] === '..' ? name : ['.', ...parts].join('/');
 }
 
 /** A folder can be spelled in many ways. A hub model is not fetched only to be refused. */
