@@ -59,7 +59,7 @@ async function checkPackage(packagePath, target) {
   if (problems.length > 0) throw new Error(`${path.basename(packagePath)} ${problems.join('; ')}.`);
 }
 
-module.exports = { packageExtension };
+module.exports = { packageExtension, TARGETS };
 
 if (require.main === module) {
   main(async () => {

@@ -14,6 +14,6 @@ export async function doctor(_request: Jobs['doctor']['request'], context: JobCo
     device: trains === decodes ? trains : `${trains} for training, ${decodes} for paraphrasing`,
     reasons: [...new Set([...training.reasons, ...decoding.reasons])],
     cacheFolder: cacheFolder(),
-    models: await modelStatus({ models: [DEFAULT_BACKBONE, JUDGE_MODEL] }, context),
+    models: await modelStatus({ models: [{ name: DEFAULT_BACKBONE }, { name: JUDGE_MODEL }] }, context),
   };
 }

@@ -8,11 +8,11 @@ import { type ModelFiles, resolveModel, statusOf } from '../weights/hub';
 type ModelsRequest = Jobs['modelStatus']['request'];
 
 export async function modelStatus({ models }: ModelsRequest, context: JobContext): Promise<ModelStatus[]> {
-  return models.map((name) => statusOf(name, context.workspace));
+  return models.map((model) => statusOf(model, context.workspace));
 }
 
 export async function installModels(request: ModelsRequest, context: JobContext): Promise<ModelStatus[]> {
-  for (const name of request.models) await fetchModel(name, context);
+  for (const { name, commit } of request.models) await fetchModel(name, context, commit);
   return modelStatus(request, context);
 }
 

@@ -1,4 +1,5 @@
 import { LapaError } from '../protocol/errors';
+import type { TextRange } from '../protocol/rewriting';
 
 export const MAX_DOCUMENT_CHARACTERS = 20_000_000;
 export const MAX_SELECTION_CHARACTERS = 300_000;
@@ -14,4 +15,10 @@ export function refuseOver(limit: number, length: number, what: string): void {
   if (length <= limit) return;
   const [found, allowed] = [length, limit].map((count) => count.toLocaleString('en'));
   throw new LapaError('limit', `${what} has ${found} characters, and the limit is ${allowed}.`);
+}
+
+/** The limits that need no parsing. With no selection, the whole text is selected. */
+export function refuseLongText(text: string, { start, end }: TextRange = { start: 0, end: text.length }): void {
+  refuseOver(MAX_DOCUMENT_CHARACTERS, text.length, 'The document');
+  refuseOver(MAX_SELECTION_CHARACTERS, end - start, 'The selection');
 }

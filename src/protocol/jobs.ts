@@ -1,7 +1,7 @@
 import type { CompareRequest, CompareResult } from './comparison';
 import type { ExperimentRequest, ExperimentResult } from './experiments';
 import type { ExportRequest, ExportResult } from './export';
-import type { DoctorReport, ModelStatus, RuntimeOptions } from './models';
+import type { DoctorReport, ModelStatus, RuntimeOptions, WantedModel } from './models';
 import type { CollectRequest, CollectResult, PairsReport, PairsRequest, PairsResult } from './pairs';
 import type { ParaphraseRequest, ParaphraseResult, SentenceResult } from './rewriting';
 import type { RunEvent } from './runs';
@@ -20,8 +20,8 @@ export interface Jobs {
   collect: { request: CollectRequest; result: CollectResult };
   doctor: { request: Record<string, never>; result: DoctorReport };
   /** Reads only the disk. Other jobs download what they lack without asking. */
-  modelStatus: { request: { models: string[] }; result: ModelStatus[] };
-  installModels: { request: { models: string[] }; result: ModelStatus[] };
+  modelStatus: { request: { models: WantedModel[] }; result: ModelStatus[] };
+  installModels: { request: { models: WantedModel[] }; result: ModelStatus[] };
   removeModels: { request: Record<string, never>; result: { freedBytes: number } };
 }
 

@@ -15,9 +15,14 @@ export interface RuntimeOptions {
   runtimePath?: string;
 }
 
-/** A model's state in the local cache. */
-export interface ModelStatus {
+/** A hub name or a folder. Without a commit, the pinned or cached one is meant. */
+export interface WantedModel {
   name: string;
+  commit?: string;
+}
+
+/** A model's state in the local cache. */
+export interface ModelStatus extends WantedModel {
   installed: boolean;
   /** Absent when only the hub knows the size. */
   bytesToDownload?: number;

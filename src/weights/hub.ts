@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { LapaError } from '../protocol/errors';
-import type { ModelStatus } from '../protocol/models';
+import type { ModelStatus, WantedModel } from '../protocol/models';
 import { cachedCommits, isCommit, snapshotFolder } from './cache';
 import { bytesLeft, download, type DownloadOptions, missingFiles, withRetries } from './download';
 import { assetsCache, isOffline, standInFolder } from './environment';
@@ -45,12 +45,12 @@ export async function resolveModel(nameOrFolder: string, options: ResolveOptions
 }
 
 /** Reads only the disk. */
-export function statusOf(name: string, base?: string): ModelStatus {
+export function statusOf({ name, commit }: WantedModel, base?: string): ModelStatus {
   const local = localModel(name, base);
-  if (local) return { name, installed: isComplete(local.folder), bytesToDownload: 0 };
-  if (installedCommit(name)) return { name, installed: true, bytesToDownload: 0 };
-  const pinned = pinnedRevision(name);
-  return { name, installed: false, bytesToDownload: pinned && bytesLeft(name, pinned) };
+  if (local) return { name, commit, installed: isComplete(local.folder), bytesToDownload: 0 };
+  if (installedCommit(name, commit)) return { name, commit, installed: true, bytesToDownload: 0 };
+  const pinned = pinnedRevision(name, commit);
+  return { name, commit, installed: false, bytesToDownload: pinned && bytesLeft(name, pinned) };
 }
 
 /** An existing folder for files derived from the model, which LAPA may remove at any time. */

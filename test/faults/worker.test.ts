@@ -99,6 +99,6 @@ test("an adapter's output is the same after a restart, and after switching to an
 
 test('a training worker runs at low priority', async () => {
   const { ask, child } = newWorkspace().startWorker(LOW_PRIORITY_ARGUMENT);
-  expect(await ask('modelStatus', { models: ['facebook/bart-base'] })).toMatchObject([{ installed: false }]);
+  expect(await ask('modelStatus', { models: [{ name: 'facebook/bart-base' }] })).toMatchObject([{ installed: false }]);
   expect(getPriority(child.pid)).toBeGreaterThanOrEqual(constants.priority.PRIORITY_BELOW_NORMAL);
 });

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
+import { MAX_ADAPTER_WIDTH } from '../../src/protocol/adapters';
 import { DEVICES, ENGINES, PRECISIONS } from '../../src/protocol/models';
 import { STRENGTHS } from '../../src/protocol/rewriting';
 
@@ -27,6 +28,14 @@ test('the settings offer the choices that the jobs accept', () => {
 test('the manual has every setting', () => {
   const manual = readFileSync('docs/settings.md', 'utf8');
   expect(Object.keys(settings).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+});
+
+test("the manual has the limit of an adapter's width", () => {
+  expect(readFileSync('docs/cli.md', 'utf8')).toContain(`The width is from 1 to ${MAX_ADAPTER_WIDTH},`);
+});
+
+test('the code action does not wait for a prose file to be opened', () => {
+  expect(manifest.activationEvents).toContain('onStartupFinished');
 });
 
 test('every command and picture that the manifest refers to exists', () => {

@@ -73,8 +73,17 @@ describe('downloading', () => {
     expect(hub.requests).toEqual([]);
   });
 
+  test.each([PINNED, 'acme/other'])('%s counts as installed only at the commit that is wanted', async (name) => {
+    await installModels({ models: [{ name, commit: COMMIT }] }, context());
+    const other = { name, commit: 'f'.repeat(40) };
+    expect(await modelStatus({ models: [{ name, commit: COMMIT }, other] }, context())).toEqual([
+      { name, commit: COMMIT, installed: true, bytesToDownload: 0 },
+      { ...other, installed: false },
+    ]);
+  });
+
   test('the size is announced before the first request, and progress ends at the total', async () => {
-    expect(await modelStatus({ models: [PINNED, 'acme/other'] }, context())).toEqual([
+    expect(await modelStatus({ models: [{ name: PINNED }, { name: 'acme/other' }] }, context())).toEqual([
       { name: PINNED, installed: false, bytesToDownload: TOTAL },
       { name: 'acme/other', installed: false },
     ]);
@@ -116,7 +125,7 @@ describe('downloading', () => {
         .then(() => stop.abort()),
     );
     await expect(resolveModel(PINNED, { signal: stop.signal })).rejects.toMatchObject({ code: 'cancelled' });
-    expect(await modelStatus({ models: [PINNED] }, context())).toMatchObject([
+    expect(await modelStatus({ models: [{ name: PINNED }] }, context())).toMatchObject([
       { bytesToDownload: WEIGHTS.length - 200_000 },
     ]);
     expectWhole(await resolveModel(PINNED));
@@ -334,7 +343,7 @@ describe('sharing the cache', () => {
 
     expectWhole(await resolveModel('acme/other'));
     expect(hub.requests).toEqual([]);
-    await installModels({ models: [PINNED, 'acme/third'] }, context());
+    await installModels({ models: [{ name: PINNED }, { name: 'acme/third' }] }, context());
     writeFileSync(join(preparedFolder(await resolveModel(PINNED)), 'int8'), Buffer.alloc(5000));
 
     expect((await removeModels()).freedBytes).toBeGreaterThan(2 * WEIGHTS.length + 5000);

@@ -29,7 +29,8 @@ type Action = (names: string[], options: JsonOption) => Promise<void>;
 
 function statusAction(job: 'modelStatus' | 'installModels', defaults: string[]): Action {
   return async (names, { json }) => {
-    const statuses = await runHere(job, { models: names.length > 0 ? names : defaults });
+    const models = (names.length > 0 ? names : defaults).map((name) => ({ name }));
+    const statuses = await runHere(job, { models });
     if (json) printJson(statuses);
     else print(...modelTable(statuses));
   };

@@ -1,10 +1,10 @@
-import type { ModelStatus } from '../../protocol/models';
+import type { ModelStatus, WantedModel } from '../../protocol/models';
 import { formatBytes } from '../../weights/files';
 import { confirm } from '../notifications';
 import { describeProgress, withProgressBar } from '../progress';
 import type { JobOptions } from '../services';
 
-type Install = (model: string, options: JobOptions) => Promise<unknown>;
+type Install = (model: WantedModel, options: JobOptions) => Promise<unknown>;
 
 /** Says how much is to be downloaded and, if the user agrees, installs the models under one progress bar. */
 export async function downloadWithConsent(missing: ModelStatus[], install: Install): Promise<void> {
@@ -22,9 +22,9 @@ export async function downloadWithConsent(missing: ModelStatus[], install: Insta
   );
 
   await withProgressBar('LAPA', async ({ token, report }) => {
-    for (const [index, { name, bytesToDownload }] of missing.entries()) {
+    for (const [index, { name, commit, bytesToDownload }] of missing.entries()) {
       const later = missing.slice(index + 1).reduce((sum, model) => sum + (model.bytesToDownload ?? 0), 0);
-      await install(name, {
+      await install({ name, commit }, {
         token,
         onEvent: (event) => {
           if (event.type !== 'progress') return;

@@ -1,8 +1,8 @@
 import { LapaError } from '../../protocol/errors';
 import type { RuntimeOptions } from '../../protocol/models';
 
-/** Those for which ONNX Runtime has a build. */
-const PLATFORMS = ['win32-x64', 'win32-arm64', 'linux-x64', 'linux-arm64', 'darwin-arm64'];
+/** Those for which a package is built. */
+export const PLATFORMS = ['win32-x64', 'linux-x64', 'linux-arm64', 'darwin-arm64'];
 
 /** A runtime of the user's own may support more. */
 export function requireSupportedPlatform(
@@ -12,6 +12,6 @@ export function requireSupportedPlatform(
   if (runtime.runtimePath || PLATFORMS.includes(platform)) return;
   throw new LapaError(
     'engine',
-    `LAPA has no engine for ${platform}. It runs on 64-bit Windows and Linux and on Apple Silicon.`,
+    `LAPA has no engine for ${platform}. It runs on Windows x64, Linux x64 and arm64, and macOS on Apple Silicon.`,
   );
 }

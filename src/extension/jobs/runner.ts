@@ -1,6 +1,10 @@
 import * as vscode from 'vscode';
+import { refuseLongText } from '../../prose/limits';
 import { LapaError } from '../../protocol/errors';
-import { type JobContext, type JobEnvironment, type JobEvent, type JobName, type Jobs, LOW_PRIORITY_ARGUMENT } from '../../protocol/jobs';
+import {
+  type JobContext, type JobEnvironment, type JobEvent, type JobName, type Jobs, LOW_PRIORITY_ARGUMENT,
+} from '../../protocol/jobs';
+import type { WantedModel } from '../../protocol/models';
 import type { ColumnQuestion, PairsFile } from '../../protocol/pairs';
 import { askForColumns } from '../pairs/columns';
 import { environment } from '../places';
@@ -47,6 +51,8 @@ export class JobRunner implements vscode.Disposable {
     request: Jobs[Name]['request'],
     { resource, token, onEvent, onColumns }: JobOptions = {},
   ): Promise<Jobs[Name]['result']> {
+    // The worker would say the same, but only after a download.
+    if ('text' in request) refuseLongText(request.text, request.selection);
     const abort = new AbortController();
     if (token?.isCancellationRequested) abort.abort();
     const emit = (event: JobEvent): void => {
@@ -77,7 +83,7 @@ export class JobRunner implements vscode.Disposable {
   }
 
   /** Asks, and downloads. The download has its own Cancel button, and outlasts the command that needed it. */
-  async install(models: string[], resource?: vscode.Uri): Promise<void> {
+  async install(models: WantedModel[], resource?: vscode.Uri): Promise<void> {
     const missing = (await this.run('modelStatus', { models }, { resource })).filter(({ installed }) => !installed);
     if (missing.length === 0) return;
     await downloadWithConsent(missing, (model, options) =>
@@ -98,7 +104,7 @@ export class JobRunner implements vscode.Disposable {
     this.deviceEmitter.dispose();
   }
 
-  private async ensureModels(models: string[], worker: Worker, context: JobContext): Promise<void> {
+  private async ensureModels(models: WantedModel[], worker: Worker, context: JobContext): Promise<void> {
     if (models.length === 0) return;
     const statuses = await worker.run('modelStatus', { models }, context);
     if (statuses.every(({ installed }) => installed)) return;

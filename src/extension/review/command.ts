@@ -28,7 +28,7 @@ export function registerReview(services: Services, learner: Learner): vscode.Dis
   );
 }
 
-/** The languages that activate the extension. */
+/** The languages that activate the extension at once. Any other waits until the editor has started. */
 function isProse({ context }: Services, { languageId }: vscode.TextDocument): boolean {
   return context.extension.packageJSON.activationEvents.includes(`onLanguage:${languageId}`);
 }
