@@ -75,6 +75,7 @@ export async function openEditor(options: EditorOptions = {}) {
   page.setDefaultTimeout(60_000);
   const input = page.locator('.quick-input-box input');
   const rows = page.locator('.quick-input-list .monaco-list-row').filter({ visible: true });
+  const userSettingsFile = join(profile, 'data', 'User', 'settings.json');
 
   const editor = {
     page,
@@ -125,10 +126,10 @@ export async function openEditor(options: EditorOptions = {}) {
             .map((line) => line.textContent.replaceAll('\u00a0', ' ')),
         ),
     read: (name: string) => readFileSync(join(workspace, name), 'utf8'),
+    userSettings: () => JSON.parse(readFileSync(userSettingsFile, 'utf8')),
     /** Changes user settings, such as `workbench.colorTheme`. The editor notices within a second or two. */
     configure(settings: Record<string, unknown>) {
-      const file = join(profile, 'data', 'User', 'settings.json');
-      writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), ...settings }));
+      writeFileSync(userSettingsFile, JSON.stringify({ ...editor.userSettings(), ...settings }));
     },
     /** Waits for a notification with this text, and gives it. */
     async notification(text: string | RegExp, timeout?: number) {

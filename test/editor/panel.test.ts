@@ -1,4 +1,4 @@
-import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
@@ -40,6 +40,7 @@ beforeAll(async () => {
       'short.csv':
         'source,target\nstart it now,begin now\n=1+1 is big,large sum\n<img src=x onerror=alert(1)> stop,end it\n',
       'many.csv': '',
+      'drafts.csv': 'one,two,three\nwe start it now,we begin it now,we open it now\nwe stop it,we end it,we close it\n',
       hold: '',
     },
     async prepare(workspace) {
@@ -156,6 +157,10 @@ describe('metrics', () => {
     await button('Activate').click();
     await button('Active').waitFor();
     expect(JSON.parse(editor.read('.vscode/settings.json'))['lapa.adapter']).toBe('live');
+    for (const [adapter, label] of [['brief', 'Activate'], ['.lapa/adapters/live.safetensors', 'Active']]) {
+      writeFileSync(join(editor.workspace, '.vscode/settings.json'), JSON.stringify({ 'lapa.adapter': adapter }));
+      await button(label).waitFor();
+    }
     await editor.command('Notifications: Clear All Notifications');
   });
 
@@ -290,6 +295,18 @@ describe('comparison', () => {
     expect(await table('Differences in iBLEU')()).toHaveLength(1 + 6);
     expect(await texts('.example .source')()).toContain('<img src=x onerror=alert(1)> stop');
     expect(await panel.locator('img').count()).toBe(0);
+  });
+
+  test('the columns of an ambiguous file are asked for once', async () => {
+    await compareOn('drafts.csv');
+    await editor.page.getByPlaceholder('original sentences').waitFor();
+    await editor.pick('we start it now');
+    await editor.page.getByPlaceholder('their rewrites').waitFor();
+    await editor.pick('we begin it now');
+    await panel.getByText('2 examples from drafts.csv').waitFor();
+    writeFileSync(join(editor.workspace, 'drafts.csv'), `${editor.read('drafts.csv')}we use it,we need it,we can\n`);
+    await button('Compare').click();
+    await panel.getByText('3 examples from drafts.csv').waitFor();
   });
 
   test('5,000 examples are paged, sorted, searched and exported, and outlast a reload', async () => {

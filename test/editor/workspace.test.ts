@@ -31,14 +31,17 @@ const servers = [refuse('hub'), refuse('proxy')];
 const home = mkdtempSync(join(tmpdir(), 'lapa-home-'));
 let editor;
 
-function prepare(workspace) {
+function git(cwd, ...args) {
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
-  const git = (...args) => execFileSync('git', [...identity, ...args], { cwd: workspace });
-  git('init', '-q');
+  execFileSync('git', [...identity, ...args], { cwd });
+}
+
+function prepare(workspace) {
+  git(workspace, 'init', '-q');
   for (const sentence of [BEFORE, AFTER]) {
     writeFileSync(join(workspace, 'a.md'), `${sentence}\n`);
-    git('add', 'a.md');
-    git('commit', '-qm', 'Edit');
+    git(workspace, 'add', 'a.md');
+    git(workspace, 'commit', '-qm', 'Edit');
   }
   mkdirSync(join(workspace, '.lapa/adapters'), { recursive: true });
   copyFileSync('resources/adapters/general.safetensors', join(workspace, '.lapa/adapters/team.safetensors'));
@@ -53,6 +56,7 @@ beforeAll(async () => {
       '.vscode/settings.json': JSON.stringify({ 'lapa.adapter': 'team', 'lapa.hubEndpoint': `${hub}/from-workspace` }),
       '.lapa/adapters/cut-off.safetensors': 'not an adapter',
       'drafts.csv': AMBIGUOUS,
+      'long.txt': 'This line is one of many.\n'.repeat(12_000),
       [LINK_LIKE_NAME]: '',
     },
     prepare,
@@ -84,6 +88,15 @@ test('the size of the download is said first, and declining downloads nothing', 
   await editor.dialog.getByRole('button', { name: 'Cancel' }).click();
   await editor.input.waitFor({ state: 'hidden' });
   expect(requests.filter(({ url }) => url.includes('resolve'))).toEqual([]);
+});
+
+test('a selection over the limit is refused before any download is offered', async () => {
+  await editor.openFile('long.txt');
+  await editor.page.keyboard.press('ControlOrMeta+A');
+  await editor.command('LAPA: Paraphrase Selection');
+  await editor.notification('The selection has 312,000 characters');
+  expect(await editor.dialog.count()).toBe(0);
+  await editor.command('View: Close Editor');
 });
 
 test("a download goes through VS Code's proxy to the user's hub, and its failure is one message", async () => {
@@ -120,6 +133,7 @@ test("Restricted Mode leaves out the workspace's adapters, its choice of adapter
 });
 
 test('the view renames, activates and deletes adapters, and the setting follows', async () => {
+  editor.configure({ 'lapa.adapter': 'team' });
   await adapterRow('cut-off, unreadable').waitFor();
   await adapterRow('team').click();
   await editor.page.getByRole('treeitem', { name: /google\/flan-t5-base/ }).waitFor();
@@ -146,17 +160,20 @@ test('the view renames, activates and deletes adapters, and the setting follows'
   await editor.page.removeLocatorHandler(editor.dialog);
   expect(existsSync(join(editor.workspace, '.lapa/adapters/house.safetensors'))).toBe(false);
   await expect.poll(folderSettings).not.toHaveProperty(['lapa.adapter']);
+  await expect.poll(editor.userSettings).not.toHaveProperty(['lapa.adapter']);
 });
 
 test('ambiguous columns are asked for with a preview, and the report and bad rows come before training', async () => {
-  await editor.command('LAPA: Fine-Tune Adapter on File');
+  await editor.command('LAPA: Check File of Pairs');
   await editor.pick('drafts.csv');
   await editor.page.getByPlaceholder('original sentences').waitFor();
   await editor.screenshot('columns');
   await editor.pick('Please click the button to continue.');
   await editor.page.getByPlaceholder('their rewrites').waitFor();
   await editor.pick('Select the button to continue.');
-  await editor.page.getByText(/Read 2 pairs from drafts\.csv\. Left out: .*\(1\)/).waitFor();
+  const report = /Read 2 pairs from drafts\.csv\. Left out: .*\(1\)/;
+  await (await editor.notification(report)).getByRole('button', { name: 'Fine-Tune' }).click();
+  await editor.page.locator('.quick-input-widget').getByText(report).waitFor();
   await editor.screenshot('report');
   await editor.page.keyboard.press('Escape');
 
@@ -180,6 +197,14 @@ test('pairs from the history are opened for review, one click from training', as
   await editor.screenshot('collected');
   await found.getByRole('button', { name: 'Fine-Tune' }).click();
   await editor.page.getByText('Read 1 pair from history.jsonl.').waitFor();
+});
+
+test('a history with no rewordings is no error', async () => {
+  git(editor.workspace, 'checkout', '-q', '--orphan', 'fresh');
+  git(editor.workspace, 'commit', '-qm', 'Begin');
+  await editor.command('LAPA: Collect Pairs from Git History');
+  const message = await editor.notification('There are no pairs to collect');
+  expect(await message.locator('.codicon-info').count()).toBe(1);
 });
 
 test('meta-training resumes after its worker was killed, and can be stopped', { timeout: 240_000 }, async () => {

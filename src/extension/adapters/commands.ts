@@ -8,7 +8,7 @@ import type { Services } from '../services';
 import type { StorageWatcher } from '../storageWatcher';
 import { asText } from '../text';
 import { moveToTrash } from '../trash';
-import { activateAdapter, replaceInSettings } from './activate';
+import { activateAdapter, isActive, replaceInSettings } from './activate';
 import { summarize } from './describe';
 import type { AdapterNode } from './view';
 
@@ -25,7 +25,7 @@ export function registerAdapterCommands(services: Services, storage: StorageWatc
     activateAdapter: ({ adapter, folder }: Named) => services.activateAdapter(adapter.name, folder),
     compareWithActive: ({ adapter, folder }: Named) => {
       const active = services.preferences(scopeIn(folder)).adapter;
-      return runCommand('compareAdapters', { adapters: [...new Set([adapter.name, active])] });
+      return runCommand('compareAdapters', { adapters: [adapter.name, active], folder });
     },
     revealAdapter: ({ adapter }: AdapterNode) =>
       vscode.commands.executeCommand(folderOf() ? 'revealInExplorer' : 'revealFileInOS', vscode.Uri.file(adapter.path)),
@@ -40,9 +40,8 @@ export function registerAdapterCommands(services: Services, storage: StorageWatc
 async function select(services: Services, onlyLanguage = false): Promise<void> {
   const document = vscode.window.activeTextEditor?.document;
   const where = services.environment();
-  const active = services.preferences().adapter;
   const items: (vscode.QuickPickItem & { choose?: () => Thenable<unknown> })[] = listAdapters(where).map((adapter) => ({
-    label: `$(${active === adapter.name || active === adapter.path ? 'check' : 'blank'}) ${asText(adapter.name)}`,
+    label: `$(${isActive(services, adapter) ? 'check' : 'blank'}) ${asText(adapter.name)}`,
     description: asText(summarize(adapter)),
     choose: () => activateAdapter(where, adapter.name, document?.uri, onlyLanguage),
   }));
@@ -75,8 +74,7 @@ async function rename(services: Services, { adapter, folder }: AdapterNode): Pro
   const name = answered(await vscode.window.showInputBox(options));
   if (name === adapter.name) return;
   const path = await renameAdapter(services.environment(folder), adapter.name, name);
-  await replaceInSettings(folder, adapter.name, name);
-  await replaceInSettings(folder, adapter.path, path);
+  await replaceInSettings(services, folder, adapter, { name, path });
 }
 
 async function restore(services: Services, { adapter, folder }: AdapterNode): Promise<void> {
@@ -85,9 +83,9 @@ async function restore(services: Services, { adapter, folder }: AdapterNode): Pr
   notify('info', `"${adapter.name}" is now the version of ${made}. Restoring again swaps them back.`);
 }
 
-async function remove(_: Services, { adapter, folder }: AdapterNode): Promise<void> {
+async function remove(services: Services, { adapter, folder }: AdapterNode): Promise<void> {
   await moveToTrash(adapter.path, adapter.name);
-  for (const reference of [adapter.name, adapter.path]) await replaceInSettings(folder, reference);
+  await replaceInSettings(services, folder, adapter);
 }
 
 export function validateName(name: string): string | undefined {

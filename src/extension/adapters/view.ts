@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import type { AdapterEntry } from '../../protocol/adapters';
 import { previousVersions } from '../../workspace/adapterHistory';
 import { listAdapters } from '../../workspace/adapters';
-import { scopeIn } from '../places';
 import type { Services } from '../services';
 import { Node, registerFolderTree } from '../tree';
+import { isActive } from './activate';
 import { facts, summarize } from './describe';
 
 export class AdapterNode extends Node {
@@ -31,9 +31,8 @@ export class AdapterNode extends Node {
 
 export function registerAdapterView(services: Services): vscode.Disposable {
   function nodesOf(folder: vscode.Uri): AdapterNode[] {
-    const active = services.preferences(scopeIn(folder)).adapter;
     return listAdapters(services.environment(folder)).map(
-      (adapter) => new AdapterNode(adapter, folder, active === adapter.name || active === adapter.path),
+      (adapter) => new AdapterNode(adapter, folder, isActive(services, adapter, folder)),
     );
   }
   const triggers = [vscode.workspace.onDidChangeConfiguration, vscode.window.onDidChangeActiveTextEditor];

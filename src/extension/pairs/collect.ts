@@ -19,9 +19,15 @@ async function collect(services: Services): Promise<void> {
   const folder =
     folders.length === 1 ? folders[0] : answered(await vscode.window.showWorkspaceFolderPick({ placeHolder }));
   const out = vscode.Uri.joinPath(folder.uri, '.lapa', 'history.jsonl');
-  const { pairs, commits, dropped } = await withProgressBar('Collecting pairs', (bar) =>
+  const result = await withProgressBar('Collecting pairs', (bar) =>
     services.runJob('collect', { paths: [], out: out.fsPath }, { ...bar, resource: folder.uri }),
-  );
+  ).catch((error) => {
+    // A history with no rewordings is an answer, not a failure.
+    if (error instanceof LapaError && error.code === 'no-pairs') return notify('info', error.message);
+    throw error;
+  });
+  if (!result) return;
+  const { pairs, commits, dropped } = result;
   const searched = plural(commits, 'commit');
   if (pairs === 0) return notify('info', `Found no new reworded sentences in ${searched}. ${leftOut(dropped)}`.trim());
 

@@ -28,7 +28,8 @@ export class PairsReader implements vscode.Disposable {
     });
   }
 
-  async read(uri: vscode.Uri): Promise<ReadFile> {
+  /** `file` may bring the answers of an earlier reading. */
+  async read(uri: vscode.Uri, file: PairsFile = { path: uri.fsPath }): Promise<ReadFile> {
     // What the user has just reviewed in the editor is what they mean to train on.
     await vscode.workspace.textDocuments
       .find((document) => document.uri.fsPath === uri.fsPath && document.isDirty)
@@ -36,7 +37,7 @@ export class PairsReader implements vscode.Disposable {
     const progress = { location: vscode.ProgressLocation.Window, title: 'Reading pairs' };
     return vscode.window.withProgress(progress, async () => {
       try {
-        return await this.inspect({ path: uri.fsPath });
+        return await this.inspect(file);
       } catch (error) {
         const oneColumn = error instanceof LapaError && error.code === 'no-pairs' && !error.details;
         if (!oneColumn || !/\.(txt|src)$/i.test(uri.path)) throw error;

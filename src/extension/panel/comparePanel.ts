@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { DEFAULT_ADAPTER } from '../../protocol/adapters';
+import type { PairsFile } from '../../protocol/pairs';
 import {
   type Bookmark,
   type CompareForm,
@@ -8,8 +9,9 @@ import {
   type CompareState,
   type HostMessage,
 } from '../../protocol/panel';
-import { listAdapters } from '../../workspace/adapters';
+import { listAdapters, refersTo } from '../../workspace/adapters';
 import { choosePairsFiles } from '../pairs/choose';
+import { scopeIn } from '../places';
 import type { Services } from '../services';
 import { Comparisons } from './comparisons';
 import type { ExampleQuery } from './exampleTable';
@@ -33,7 +35,8 @@ export class ComparePanel extends Panel implements vscode.Disposable {
   private formRevision = 0;
   private folder!: vscode.Uri;
   private available: CompareState['available'] = [];
-  private file?: string;
+  /** With the columns that the user chose, until the file is chosen again. */
+  private file?: PairsFile;
   /** The selection that the form's text came from, until the text is edited. */
   private passage?: Passage;
   private query: ExampleQuery = { search: '', order: 'disagreement', page: 0 };
@@ -56,7 +59,7 @@ export class ComparePanel extends Panel implements vscode.Disposable {
     if (selected) this.takeSelection(editor);
     else if (text) this.fill({ mode: 'text', text });
     else if (file) {
-      this.file = resolve(workspace, file);
+      this.file = { path: resolve(workspace, file) };
       this.fill({ mode: 'file' });
     }
     this.reveal(false);
@@ -66,7 +69,7 @@ export class ComparePanel extends Panel implements vscode.Disposable {
 
   async restore(tab: vscode.WebviewPanel, { form, folder, file }: Bookmark<'compare'>): Promise<void> {
     this.form = form;
-    this.file = file;
+    this.file = file === undefined ? undefined : { path: file };
     this.enter(folder, form.adapters);
     this.adopt(tab);
     await this.comparisons.restore();
@@ -93,10 +96,10 @@ export class ComparePanel extends Panel implements vscode.Disposable {
         form,
         formRevision,
         selectedIn: this.passage?.place,
-        file: file && basename(file),
+        file: file && basename(file.path),
         ...this.comparisons.describe(this.query),
       },
-      bookmark: { view: 'compare', form, folder: this.folder.fsPath, file },
+      bookmark: { view: 'compare', form, folder: this.folder.fsPath, file: file?.path },
     };
   }
 
@@ -128,16 +131,19 @@ export class ComparePanel extends Panel implements vscode.Disposable {
   /** Lists a folder's adapters. Those asked for by path join the list. */
   private enter(workspace: string, asked?: string[]): void {
     this.folder = vscode.Uri.file(workspace);
-    const listed = listAdapters(this.services.environment(this.folder));
+    const where = this.services.environment(this.folder);
+    const listed = listAdapters(where);
     const readable = listed.filter(({ problem }) => !problem).map(({ name }) => name);
-    const wanted = [...new Set(asked ?? this.form.adapters)];
-    const paths = wanted.filter((adapter) => basename(adapter) !== adapter);
-    this.available = [...listed.map(({ name, problem }) => ({ name, problem })), ...paths.map((name) => ({ name }))];
-    let adapters = wanted.filter((adapter) => readable.includes(adapter) || paths.includes(adapter));
+    const nameOf = (given: string): string => listed.find((each) => refersTo(where, given, each))?.name ?? given;
+    const usable = (wanted: string[]): string[] =>
+      [...new Set(wanted.map(nameOf))].filter((adapter) => readable.includes(adapter) || isPath(adapter));
+    let adapters = usable(asked ?? this.form.adapters);
     if (adapters.length === 0 && !this.isOpen) {
-      const preferred = new Set([this.services.preferences(this.folder).adapter, DEFAULT_ADAPTER, ...readable]);
-      adapters = [...preferred].filter((name) => readable.includes(name)).slice(0, DEFAULT_ADAPTER_COUNT);
+      const active = this.services.preferences(scopeIn(this.folder)).adapter;
+      adapters = usable([active, DEFAULT_ADAPTER, ...readable]).slice(0, DEFAULT_ADAPTER_COUNT);
     }
+    const paths = adapters.filter(isPath).map((name) => ({ name }));
+    this.available = [...listed.map(({ name, problem }) => ({ name, problem })), ...paths];
     if (adapters.join('\n') !== this.form.adapters.join('\n')) this.fill({ adapters });
   }
 
@@ -188,14 +194,18 @@ export class ComparePanel extends Panel implements vscode.Disposable {
     this.comparisons.problem = problem;
   }
 
-  private async chooseFile(): Promise<string> {
+  private async chooseFile(): Promise<PairsFile> {
     const [{ fsPath }] = await choosePairsFiles('Compare Adapters', false);
-    this.file = fsPath;
-    return fsPath;
+    this.file = { path: fsPath };
+    return this.file;
   }
 
   private visibleEditor(): vscode.TextEditor | undefined {
     const editors = vscode.window.visibleTextEditors.filter(({ viewColumn }) => viewColumn !== undefined);
     return editors.find(({ document }) => document === this.lastEditor?.document) ?? editors[0];
   }
+}
+
+function isPath(adapter: string): boolean {
+  return basename(adapter) !== adapter || adapter.endsWith('.safetensors');
 }

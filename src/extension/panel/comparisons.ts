@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { isCancellation, LapaError, messageOf } from '../../protocol/errors';
+import type { PairsFile } from '../../protocol/pairs';
 import type { CompareForm, CompareState, Progress } from '../../protocol/panel';
 import type { JobOptions, Services } from '../services';
 import type { ExampleQuery } from './exampleTable';
@@ -66,9 +67,12 @@ export class Comparisons {
     });
   }
 
-  compareFile({ adapters, strength, raw }: CompareForm, folder: vscode.Uri, path: string): Promise<void> {
+  /** If the user is asked for columns, `file` takes the answers. */
+  compareFile({ adapters, strength, raw }: CompareForm, folder: vscode.Uri, file: PairsFile): Promise<void> {
     return this.run('file', folder, async (options) => {
-      const result = await this.services.runJob('compare', { adapters, file: { path }, strength, raw }, options);
+      const onColumns = (answered: PairsFile): void => void Object.assign(file, answered);
+      const request = { adapters, file, strength, raw };
+      const result = await this.services.runJob('compare', request, { ...options, onColumns });
       this.onFile = new FileResults(result);
       await saveComparison(this.savedPath, result);
     });

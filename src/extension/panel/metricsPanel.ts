@@ -1,9 +1,10 @@
-import { dirname, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { DEFAULT_ADAPTER } from '../../protocol/adapters';
 import { type Bookmark, type HostMessage, metricsMessageSchema, type ShownRun } from '../../protocol/panel';
 import type { RunStatus } from '../../protocol/runs';
 import { adaptersFolder, findAdapter } from '../../workspace/adapters';
+import { isActive } from '../adapters/activate';
 import type { Services } from '../services';
 import type { CompareOptions } from './comparePanel';
 import { Panel } from './panel';
@@ -94,7 +95,7 @@ export class MetricsPanel extends Panel {
       ...run,
       ...this.board.history(run.id).details(this.samples?.id === run.id ? this.samples.index : undefined),
       pending: this.asked.has(run.id),
-      active: this.services.preferences(folderUri(run)).adapter === run.name,
+      active: isActive(this.services, this.placeOf(run), folderUri(run)),
     };
   }
 
@@ -119,12 +120,18 @@ export class MetricsPanel extends Panel {
 
   /** The name of the run's adapter, or its path if it was written outside the workspace's adapters. */
   private adapterOf(run: ListedRun): string {
-    const written = this.board.history(run.id).finished?.adapterPath;
-    const where = this.services.environment(folderUri(run));
-    // The logged path is absolute, and the workspace may have been moved or copied since.
-    const usual = !written || dirname(written).endsWith(relative(run.workspace, adaptersFolder(run.workspace)));
-    const { name, path, origin } = findAdapter(where, usual ? run.name : written);
+    const place = this.placeOf(run);
+    const { name, path, origin } = findAdapter(this.services.environment(folderUri(run)), place.name ?? place.path);
     return origin === 'file' ? path : name;
+  }
+
+  /** Where the run's adapter is or will be. Outside the workspace's adapters, its name does not find it. */
+  private placeOf({ id, name, workspace }: ListedRun): { name?: string; path: string } {
+    const written = this.board.history(id).finished?.adapterPath;
+    const folder = adaptersFolder(workspace);
+    // The logged path is absolute, and the workspace may have been moved or copied since.
+    const usual = !written || dirname(written).endsWith(relative(workspace, folder));
+    return usual ? { name, path: join(folder, `${name}.safetensors`) } : { path: written };
   }
 }
 

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { bookmarkSchema } from '../../protocol/panel';
+import { registerCommands } from '../commands';
 import type { Services } from '../services';
 import { type CompareOptions, ComparePanel } from './comparePanel';
 import { MetricsPanel } from './metricsPanel';
@@ -21,13 +22,14 @@ export function registerPanel(services: Services): vscode.Disposable {
     compare,
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel }),
     // Menus pass whatever they belong to as the first argument.
-    vscode.commands.registerCommand('lapa.showMetrics', (id?: unknown) =>
-      metrics.open(typeof id === 'string' ? id : undefined),
-    ),
-    vscode.commands.registerCommand('lapa.compareAdapters', (target?: CompareOptions | vscode.Uri) =>
-      compare.open(
-        target instanceof vscode.Uri ? { file: target.fsPath } : { adapters: target?.adapters, file: target?.file },
-      ),
-    ),
+    registerCommands(services, {
+      showMetrics: (id?: unknown) => metrics.open(typeof id === 'string' ? id : undefined),
+      compareAdapters: (target?: CompareOptions | vscode.Uri) =>
+        compare.open(
+          target instanceof vscode.Uri
+            ? { file: target.fsPath }
+            : { adapters: target?.adapters, file: target?.file, folder: target?.folder },
+        ),
+    }),
   );
 }

@@ -1,5 +1,6 @@
 import { parse } from 'node:path';
 import * as vscode from 'vscode';
+import type { PairsFile } from '../../protocol/pairs';
 import { listAdapters } from '../../workspace/adapters';
 import { runFolder } from '../../workspace/runs';
 import { validateName } from '../adapters/commands';
@@ -21,11 +22,11 @@ export function registerTraining(services: Services, trainer: Trainer, reader: P
     return clicked instanceof vscode.Uri ? clicked : (await choosePairsFiles(title, false))[0];
   }
 
-  async function fineTune(clicked?: unknown): Promise<void> {
+  async function fineTune(clicked?: unknown, answers?: PairsFile): Promise<void> {
     trainer.requireIdle();
     const title = 'Fine-Tune Adapter';
     const uri = await oneFile(title, clicked);
-    const read = await reader.read(uri);
+    const read = await reader.read(uri, answers);
     const name = await askForName(services, title, [read], parse(uri.fsPath).name);
     await trainer.train('fineTune', { ...fineTuneSettings(uri), name, file: read.file }, uri);
   }
@@ -47,8 +48,8 @@ export function registerTraining(services: Services, trainer: Trainer, reader: P
   async function checkPairs(clicked?: unknown): Promise<void> {
     requireTrust();
     const uri = await oneFile('Check File of Pairs', clicked);
-    const { report } = await reader.read(uri);
-    notify('info', describeReports([report]), { 'Fine-Tune': () => runCommand('fineTune', uri) });
+    const { file, report } = await reader.read(uri);
+    notify('info', describeReports([report]), { 'Fine-Tune': () => fineTune(uri, file).catch(services.showError) });
   }
 
   async function stopTraining(node?: RunNode): Promise<void> {
@@ -70,7 +71,8 @@ export function registerTraining(services: Services, trainer: Trainer, reader: P
 
   const showRun = ({ run }: RunNode): unknown => runCommand('showMetrics', run.id);
   return registerCommands(services, {
-    fineTune,
+    // The Explorer's second argument is its selection.
+    fineTune: (clicked?: unknown) => fineTune(clicked),
     metaTrain,
     checkPairs,
     stopTraining,
