@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { oneLine, shellWord, table } from '../../src/cli/output';
 import { Progress } from '../../src/cli/progress';
+import { Reporter } from '../../src/cli/reporter';
 
 beforeEach(() => {
   vi.useFakeTimers();
@@ -30,6 +31,15 @@ test('a log gets a plain line now and then', () => {
   for (let second = 0; second < 40; second++, vi.advanceTimersByTime(1000)) progress.update('Step', `${second}`, 0.5);
   progress.clear();
   expect(written).toEqual(['Step: 15\n', 'Step: 30\n']);
+});
+
+test('the report of a file says how many pairs came from aligning, and what was left out', () => {
+  const { written, progress } = progressOn(false);
+  const report = { path: 'a.csv', rows: 400, pairs: 1300, aligned: 1200, dropped: { duplicate: 2 }, rejected: [] };
+  new Reporter(progress).show({ type: 'pairs', report });
+  expect(written).toEqual([
+    'a.csv: 1,300 pairs from 400 rows, 1,200 of them aligned from paragraphs.\n  Left out: duplicate (2).\n',
+  ]);
 });
 
 test('names stay text in a line, a table and a suggested command', () => {

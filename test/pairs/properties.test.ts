@@ -4,8 +4,10 @@ import { expect, it } from 'vitest';
 import { alignSentences } from '../../src/pairs/align';
 import { delimitedRows } from '../../src/pairs/formats/delimited';
 import { jsonTable } from '../../src/pairs/formats/json';
+import { parallelTable } from '../../src/pairs/formats/plain';
+import { parseBlobs, parseLog } from '../../src/pairs/history/git';
 import { LapaError } from '../../src/protocol/errors';
-import { jsonLines, read } from './files';
+import { jsonLines, read, write } from './files';
 
 const SEEDED = { seed: 9, numRuns: 200 };
 const textOf = (units: string[], maxLength = 12) => fc.string({ unit: fc.constantFrom(...units), maxLength });
@@ -74,5 +76,60 @@ it('aligns without losing, repeating or reordering a sentence', () => {
     const alignments = alignSentences(before, after);
     expect(alignments.flatMap((item) => item.before)).toEqual(before);
     expect(alignments.flatMap((item) => item.after)).toEqual(after);
+  }), SEEDED);
+});
+
+it('pairs parallel files line for line, whatever their line breaks and padding', async () => {
+  const side = fc.oneof(sentence, fc.constantFrom('', ' ', 'a\tb'));
+  const layout = fc.record({ ending: fc.constantFrom('\n', '\r\n', '\r'), padding: fc.nat(2), mark: fc.boolean() });
+  const written = (lines: string[], { ending, padding, mark }) =>
+    write('a.txt', (mark ? '\ufeff' : '') + lines.join(ending) + ending.repeat(padding));
+  const files = fc.tuple(fc.array(fc.tuple(side, side)), fc.tuple(sentence, sentence), layout, layout);
+  await fc.assert(fc.asyncProperty(files, async ([body, last, ...layouts]) => {
+    const rows = [...body, last];
+    const [sources, targets] = layouts.map((each, index) => written(rows.map((row) => row[index]), each));
+    const found = [...(await parallelTable(sources, targets)).rows()];
+    expect(found.slice(0, rows.length)).toEqual(rows.map((cells, index) => ({ line: index + 1, cells })));
+    expect(found.slice(rows.length).flatMap(({ cells }) => cells).join('')).toBe('');
+    const longer = written([...rows.map(([, target]) => target), ...last], layouts[1]);
+    await expect(parallelTable(sources, longer)).rejects.toThrow('must match line for line');
+  }), { ...SEEDED, numRuns: 100 });
+});
+
+const objectId = fc.string({ unit: fc.constantFrom(...'0123456789abcdef'), minLength: 40, maxLength: 40 });
+
+it('reads the edits of plain files from a git log, whatever their paths look like', () => {
+  const path = textOf([...'a é:\n\t/', ':100644 ', 'R100', 'f'.repeat(40)]).filter(Boolean);
+  const change = fc.record({
+    path,
+    renamedFrom: fc.option(path),
+    mode: fc.constantFrom('100644', '100755', '120000', '160000'),
+    ids: fc.oneof(fc.tuple(objectId, objectId), objectId.map((id) => [id, id])),
+  });
+  const entry = ({ path, renamedFrom, mode, ids }) =>
+    `:${mode} ${mode} ${ids.join(' ')} ${renamedFrom ? `R090\0${renamedFrom}` : 'M'}\0${path}\0`;
+  fc.assert(fc.property(fc.array(fc.tuple(objectId, fc.array(change, { maxLength: 4 })), { maxLength: 4 }), (log) => {
+    const output = log.map(([id, changes]) => `${id}\0\n${changes.map(entry).join('')}`).join('');
+    expect(parseLog(output)).toEqual(log.map(([id, changes]) => ({
+      id,
+      revisions: changes
+        .filter(({ mode, ids }) => mode.startsWith('100') && ids[0] !== ids[1])
+        .map(({ path, ids: [before, after] }) => ({ path, before, after })),
+    })));
+  }), { ...SEEDED, numRuns: 100 });
+});
+
+it('reads the blobs that git prints, wherever the stream is cut', async () => {
+  const id = 'f'.repeat(40);
+  const blobs = fc.array(fc.option(textOf([...'a é🎉\n', `${id} missing\n`, ' blob 3\n']), { nil: undefined }));
+  await fc.assert(fc.asyncProperty(blobs, fc.integer({ min: 1, max: 70 }), async (texts, size) => {
+    const entry = (text) => (text === undefined ? 'missing' : `blob ${Buffer.byteLength(text)}\n${text}`);
+    const output = Buffer.from(texts.map((text) => `${id} ${entry(text)}\n`).join(''));
+    async function* chunks() {
+      for (let start = 0; start < output.length; start += size) yield output.subarray(start, start + size);
+    }
+    const found = [];
+    for await (const text of parseBlobs(chunks())) found.push(text);
+    expect(found).toStrictEqual(texts);
   }), SEEDED);
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findSentences, restore } from '../../src/prose/document';
+import { FAMILIES } from '../../src/prose/formats/code';
 import { maskedOf, rewritten } from './helpers';
 
 // Prose and protected text are drawn from the same words, and each prose word is flagged with "§" while generating.
@@ -83,18 +84,33 @@ const NOISE = [
   '"""', '- ', '> ', '&amp;', '[^1]', '<!--', '-->', 'a: ', '~\\cite{a}',
 ];
 
+const DELIMITERS = [
+  ...'"\'`\\\n', '// ', '# ', '-- ', '/* ', ' */', '{- ', ' -}', '<# ', ' #>', '[[', ']]', '"""', "'''", '""', '${',
+  '#{', '}', 'r#"', '"#', '@"', 'R"(', ')"', '<<END\n', '\nEND\n', '= /', 'url(', '\r\n', ' Stop the pump now. ',
+];
+
+async function checkAnyText(language, parts, numRuns) {
+  const texts = fc.array(fc.constantFrom(...parts), { maxLength: 40, size: 'max' }).map((chosen) => chosen.join(''));
+  let found = 0;
+  await fc.assert(fc.asyncProperty(texts, async (text) => {
+    let end = 0;
+    for (const sentence of (await findSentences(text, { language })).sentences) {
+      found++;
+      expect(sentence.start).toBeGreaterThanOrEqual(end);
+      end = sentence.end;
+      expect(sentence.source).toBe(text.slice(sentence.start, end));
+      expect([sentence.source, undefined]).toContain(restore(sentence, sentence.masked));
+    }
+  }), { ...SETTINGS, numRuns });
+  expect(found).toBeGreaterThan(0);
+}
+
 test.each([...Object.keys(SYNTAX), 'mdx', 'plaintext', 'git-commit', 'yaml', 'json', 'python', 'ruby'])(
   '%s: any text gives ordered sentences that restore to themselves or are refused',
-  async (language) => {
-    const texts = fc.array(fc.constantFrom(...NOISE), { maxLength: 40, size: 'max' }).map((parts) => parts.join(''));
-    await fc.assert(fc.asyncProperty(texts, async (text) => {
-      let end = 0;
-      for (const sentence of (await findSentences(text, { language })).sentences) {
-        expect(sentence.start).toBeGreaterThanOrEqual(end);
-        end = sentence.end;
-        expect(sentence.source).toBe(text.slice(sentence.start, end));
-        expect([sentence.source, undefined]).toContain(restore(sentence, sentence.masked));
-      }
-    }), { ...SETTINGS, numRuns: 300 });
-  },
+  (language) => checkAnyText(language, NOISE, 300),
+);
+
+test.each(Object.keys(FAMILIES).map((ids) => ids.split(' ')[0]))(
+  '%s and its family: so does any mix of quotes and comment marks',
+  (language) => checkAnyText(language, [...DELIMITERS, ...DELIMITERS, ...NOISE], 100),
 );

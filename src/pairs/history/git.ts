@@ -19,7 +19,12 @@ export interface Commit {
 export async function listCommits(folder: string, paths: string[], signal: AbortSignal): Promise<Commit[]> {
   const options = ['--no-merges', '--full-history', '--no-show-signature', `--max-count=${MAX_COMMITS}`];
   const format = ['--format=%H', '--no-relative', '--raw', '--no-abbrev', '-z', '-M', '--diff-filter=MR'];
-  const fields = (await text(git(folder, ['log', ...options, ...format, '--', ...paths], '', signal))).split('\0');
+  return parseLog(await text(git(folder, ['log', ...options, ...format, '--', ...paths], '', signal)));
+}
+
+/** Reads the output of `git log --format=%H --raw -z`. */
+export function parseLog(output: string): Commit[] {
+  const fields = output.split('\0');
   const commits: Commit[] = [];
   for (let index = 0; index < fields.length; index++) {
     const field = fields[index].trim();
@@ -37,14 +42,15 @@ export async function listCommits(folder: string, paths: string[], signal: Abort
 }
 
 /** The text of each blob, in order, from one process. One that is missing or too large is undefined. */
-export async function* readBlobs(
-  folder: string,
-  ids: string[],
-  signal: AbortSignal,
-): AsyncGenerator<string | undefined> {
+export function readBlobs(folder: string, ids: string[], signal: AbortSignal): AsyncGenerator<string | undefined> {
+  return parseBlobs(git(folder, ['cat-file', '--batch'], ids.map((id) => `${id}\n`).join(''), signal));
+}
+
+/** Reads the output of `git cat-file --batch`, wherever its chunks are cut. */
+export async function* parseBlobs(chunks: AsyncIterable<Buffer>): AsyncGenerator<string | undefined> {
   let header = '';
   let blob: { size: number; left: number; parts: Buffer[] } | undefined;
-  for await (let chunk of git(folder, ['cat-file', '--batch'], ids.map((id) => `${id}\n`).join(''), signal)) {
+  for await (let chunk of chunks) {
     while (chunk.length > 0) {
       const taken = blob ? Math.min(blob.left, chunk.length) : chunk.indexOf('\n') + 1 || chunk.length;
       const part = chunk.subarray(0, taken);

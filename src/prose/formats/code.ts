@@ -42,7 +42,7 @@ const RAW_STRING = {
 };
 
 /** The tokens of each family of languages, by VS Code language ids. */
-const FAMILIES: Record<string, Token[]> = {
+export const FAMILIES: Record<string, Token[]> = {
   'javascript javascriptreact typescript typescriptreact': [
     ...C_COMMENTS, REGEX, DOUBLE, { ...SINGLE, pattern: raw`(?<!\w)${SINGLE.pattern}` }, interpolated('`', raw`\$`),
   ],
