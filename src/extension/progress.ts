@@ -5,7 +5,7 @@ import { formatBytes } from '../weights/files';
 import type { JobOptions } from './services';
 import { asText } from './text';
 
-export type ProgressEvent = Extract<JobEvent, { type: 'progress' }>;
+type ProgressEvent = Extract<JobEvent, { type: 'progress' }>;
 
 export function describeProgress({ stage, done, total, unit }: ProgressEvent): string {
   const amount = unit === 'bytes' ? formatBytes : count;

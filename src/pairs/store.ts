@@ -5,7 +5,7 @@ import { diskError } from '../weights/files';
 import { toJsonLines } from './jsonLines';
 
 /** The version that each line carries. The lines are plain JSON Lines records, so `readPairs` opens them. */
-export const PAIRS_FORMAT = 1;
+const PAIRS_FORMAT = 1;
 
 /** A pair from git history also says where it came from, for the user's review. */
 export interface StoredPair extends Pair {

@@ -9,9 +9,9 @@ const BRACKETED = balanced('[', ']', 1);
 export const ARGUMENTS = raw`\*?(?:\[${BRACKETED}\]|\{${BRACED}\})*`;
 const DESTINATION = raw`(?:\(${balanced('(', ')', 1)}\)|\[[^[\]]{0,200}\])`;
 
-export const CODE_SPAN = rule(raw`(?<!\x60)(\x60+)(?!\x60)[^]{1,1000}?(?<!\x60)\1(?!\x60)`);
+const CODE_SPAN = rule(raw`(?<!\x60)(\x60+)(?!\x60)[^]{1,1000}?(?<!\x60)\1(?!\x60)`);
 /** Pandoc's rule, by which "$5 and $6" is not maths. */
-export const DOLLAR_MATH = rule(raw`\$\$[^$]{1,2000}\$\$|\$(?![\s$])[^$]{1,500}(?<![\s\\])\$(?!\w)`);
+const DOLLAR_MATH = rule(raw`\$\$[^$]{1,2000}\$\$|\$(?![\s$])[^$]{1,500}(?<![\s\\])\$(?!\w)`);
 export const BRACKET_MATH = rule(raw`\\\([^]{0,1000}?\\\)|\\\[[^]{0,2000}?\\\]`);
 
 export const PROSE_TAGS = 'a|b|i|u|s|em|strong|span|mark|small|q|ins|del|dfn';

@@ -13,7 +13,7 @@ export const adapterShapeSchema = z.object({
   trains: z.enum(['adapter', 'backbone']),
 });
 
-export const inputEncodingSchema = z.object({
+const inputEncodingSchema = z.object({
   version: z.literal(1),
   /** Stands before every source. `{strength}` is replaced by the strength tag. */
   prompt: z.string(),
@@ -24,7 +24,7 @@ export const inputEncodingSchema = z.object({
 });
 
 /** What an adapter's pairs taught, so that the guards do not undo it. */
-export const styleProfileSchema = z.object({
+const styleProfileSchema = z.object({
   strength: z.enum(STRENGTHS),
   judgeThreshold: z.number(),
   /** Recurring edits of a few words, lower-cased unless case is the edit. Either side may be empty. */

@@ -80,7 +80,7 @@ export interface TextComparison {
   applied?: number;
 }
 
-export const EXAMPLE_ORDERS = ['disagreement', 'file'] as const;
+const EXAMPLE_ORDERS = ['disagreement', 'file'] as const;
 export type ExampleOrder = (typeof EXAMPLE_ORDERS)[number];
 
 export interface Example {
@@ -120,7 +120,7 @@ export interface FileComparison {
   examples: ExamplePage;
 }
 
-export const compareFormSchema = z.object({
+const compareFormSchema = z.object({
   mode: z.enum(['text', 'file']),
   adapters: z.array(z.string()),
   text: z.string(),

@@ -21,7 +21,7 @@ const heldOutScoresSchema = z.object({
 });
 
 /** How a new adapter did on pairs that it was not trained on. */
-export const verdictSchema = z.object({
+const verdictSchema = z.object({
   outcome: z.enum(['better', 'unclear', 'worse']),
   /** A few plain sentences. */
   summary: z.string(),
