@@ -61,7 +61,13 @@ beforeAll(async () => {
     },
     prepare,
     open: 'a.md',
-    settings: { 'lapa.hubEndpoint': hub, 'http.proxy': proxy, 'git.enabled': false, ...ENDLESS_TINY_RUN },
+    settings: {
+      'lapa.hubEndpoint': hub,
+      'http.proxy': proxy,
+      'git.enabled': false,
+      '[latex]': { 'lapa.adapter': 'team' },
+      ...ENDLESS_TINY_RUN,
+    },
     env: { HF_HOME: home, HF_HUB_CACHE: join(home, 'hub'), HF_HUB_OFFLINE: '', no_proxy: '', NO_PROXY: '' },
   });
 });
@@ -133,7 +139,6 @@ test("Restricted Mode leaves out the workspace's adapters, its choice of adapter
 });
 
 test('the view renames, activates and deletes adapters, and the setting follows', async () => {
-  editor.configure({ 'lapa.adapter': 'team' });
   await adapterRow('cut-off, unreadable').waitFor();
   await adapterRow('team').click();
   await editor.page.getByRole('treeitem', { name: /google\/flan-t5-base/ }).waitFor();
@@ -160,7 +165,7 @@ test('the view renames, activates and deletes adapters, and the setting follows'
   await editor.page.removeLocatorHandler(editor.dialog);
   expect(existsSync(join(editor.workspace, '.lapa/adapters/house.safetensors'))).toBe(false);
   await expect.poll(folderSettings).not.toHaveProperty(['lapa.adapter']);
-  await expect.poll(editor.userSettings).not.toHaveProperty(['lapa.adapter']);
+  await expect.poll(editor.userSettings).not.toHaveProperty(['[latex]', 'lapa.adapter']);
 });
 
 test('ambiguous columns are asked for with a preview, and the report and bad rows come before training', async () => {
