@@ -10,6 +10,7 @@ import { findAdapter } from '../../src/workspace/adapters';
 import { closeAll } from '../systems/contender';
 import { BATCH_SIZE, BEAMS, OUTPUT_TOKENS } from '../systems/races';
 import { printMachine, printTable, type Row } from '../systems/report';
+import { benchAdapter } from './adapter';
 import { productLimit } from './limit';
 import { Peers } from './peers';
 import { precision } from './precision';
@@ -27,7 +28,7 @@ const OPTIONS = {
   adapter: { type: 'string', multiple: true, default: [] as string[] },
   threads: { type: 'string', default: String(defaultThreads()) },
   /** How many the precision part scores. */
-  sentences: { type: 'string', default: '150' },
+  sentences: { type: 'string', default: '300' },
   /** A Python that has the peers already. */
   python: { type: 'string' },
 } satisfies ParseArgsConfig['options'];
@@ -42,12 +43,12 @@ export async function main(args: string[]): Promise<void> {
   for (const name of values.backbone) {
     const files = await resolveModel(name);
     const adapter = adapters.find(({ metadata }) => metadata.backbone.name === files.name);
-    subjects.push(new Subject(files, adapter?.path, threads, peers));
+    subjects.push(new Subject(files, adapter?.path ?? (await benchAdapter(files.name, threads)), threads, peers));
   }
 
-  const each = (measure: (subject: Subject) => Promise<Row[]>, among = subjects) => async () => {
+  const each = (measure: (subject: Subject) => Promise<Row[]>) => async () => {
     const rows = [];
-    for (const subject of among) {
+    for (const subject of subjects) {
       const own = await measure(subject).finally(closeAll);
       rows.push(...own.map((row) => ({ Backbone: subject.files.name, ...row })));
     }
@@ -59,9 +60,9 @@ export async function main(args: string[]): Promise<void> {
     training: [`Training, batches of ${BATCH_SIZE}`, each(training)],
     sentence: [`One 25-token sentence, ${search}`, each(sentence)],
     batch: [`100 sentences, ${search}`, each(batch)],
-    start: ['Starting, with prepared weights', each(start)],
+    start: ['Starting', each(start)],
     suggestion: ['A 20-word sentence, with a warm worker', each(suggestion)],
-    scaling: ['Ten times the work', each(scaling, subjects.slice(-1))],
+    scaling: ['Ten times the work', each(scaling)],
     precision: ['int8 against float32', each((subject) => precision(subject, Number(values.sentences)))],
   };
   const chosen = values.only ?? Object.keys(parts);

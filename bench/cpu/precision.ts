@@ -1,12 +1,10 @@
 import { scoreSystems } from '../../src/metrics/scores';
 import type { Row } from '../systems/report';
 import { corpus, type Subject } from './subject';
-import { NO_ADAPTER } from './waiting';
 
 /** What int8 costs in quality, on the first `count` validation pairs. */
 export async function precision(subject: Subject, count: number): Promise<Row[]> {
   const { adapter } = subject;
-  if (!adapter) return NO_ADAPTER;
   const pairs = (await corpus('valid')).slice(0, count);
   const sentences = pairs.map(({ source }) => source);
   const measured = [];

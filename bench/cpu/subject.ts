@@ -18,8 +18,8 @@ export class Subject {
 
   constructor(
     readonly files: ModelFiles,
-    /** The path of a trained adapter, if there is one. */
-    readonly adapter: string | undefined,
+    /** The path of a trained adapter. */
+    readonly adapter: string,
     readonly threads: number,
     readonly peers: Peers,
   ) {

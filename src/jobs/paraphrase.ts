@@ -1,4 +1,5 @@
 import { findSentences, narrowToFocus, plainText, restore, type ProseSentence } from '../prose/document';
+import { refuseLongText } from '../prose/limits';
 import { DEFAULT_ADAPTER } from '../protocol/adapters';
 import type { JobContext } from '../protocol/jobs';
 import type { ParaphraseRequest, ParaphraseResult, SentenceResult } from '../protocol/rewriting';
@@ -14,6 +15,7 @@ const MAX_COUNT = 50;
 export async function paraphrase(request: ParaphraseRequest, context: JobContext): Promise<ParaphraseResult> {
   const { emit, signal } = context;
   const count = requireWhole('The count', request.count ?? DEFAULT_COUNT, 1, MAX_COUNT);
+  refuseLongText(request.text, request.selection);
   const adapter = findAdapter(context, request.adapter ?? DEFAULT_ADAPTER);
   const { backbone, style } = adapter.metadata;
   const strength = request.strength ?? style.strength;
@@ -55,6 +57,7 @@ export function subjectOf(sentence: ProseSentence): Subject {
     masked: sentence.masked,
     restore: (masked) => restore(sentence, masked),
     plain: (masked) => plainText(sentence, masked),
+    keepsToSelection: (text) => !sentence.focus || narrowToFocus(sentence, text) !== undefined,
   };
 }
 

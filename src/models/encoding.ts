@@ -39,11 +39,16 @@ export class Encoder {
 
   example(pair: Pair): Example {
     const masked = this.mask(pair);
-    return {
-      source: this.source(masked.source, strengthOf(pair)),
-      target: this.tokenizer.encode(this.spelled(masked.target)),
-    };
+    return { source: this.source(masked.source, strengthOf(pair)), target: this.target(masked.target) };
   }
+
+  target(masked: string): number[] {
+    return this.tokenizer.encode(this.spelled(masked));
+  }
+
+  /** How many tokens a word takes inside a sentence. */
+  readonly pieces = (word: string): number =>
+    this.tokenizer.encode(`a ${word}`).length - this.tokenizer.encode('a').length;
 
   source(masked: string, strength: Strength): number[] {
     return this.tokenizer.encode(this.encoding.prompt.replace('{strength}', strength) + this.spelled(masked));

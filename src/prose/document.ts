@@ -35,8 +35,7 @@ export async function findSentences(
   options: FindOptions,
 ): Promise<{ sentences: ProseSentence[]; notice?: string }> {
   const selection = options.selection ?? { start: 0, end: text.length };
-  limits.refuseOver(limits.MAX_DOCUMENT_CHARACTERS, text.length, 'The document');
-  limits.refuseOver(limits.MAX_SELECTION_CHARACTERS, selection.end - selection.start, 'The selection');
+  limits.refuseLongText(text, selection);
   const isCursor = selection.start === selection.end;
   const wanted = isCursor ? lineAt(text, selection.start) : selection;
 

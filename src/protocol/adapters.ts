@@ -33,6 +33,8 @@ const styleProfileSchema = z.object({
   surfaceEdits: z.boolean(),
   /** The median length of a target over its source's. */
   lengthRatio: z.number(),
+  /** Nine in ten of the pairs at this strength change more. */
+  leastChange: z.optional(z.number()),
 });
 
 /** The metadata of an adapter file. It never holds the user's sentences. */

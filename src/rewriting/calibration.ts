@@ -1,6 +1,7 @@
 import { strengthOf, type Encoder } from '../models/encoding';
 import type { Judge } from '../models/judge';
 import { Random } from '../pairs/random';
+import { change } from '../prose/words';
 import type { StyleProfile } from '../protocol/adapters';
 import type { Pair } from '../protocol/pairs';
 import { STRENGTHS } from '../protocol/rewriting';
@@ -19,7 +20,10 @@ export function styleOf(pairs: Pair[], encoder: Encoder): StyleProfile {
   const sample = sampleOf(pairs, STUDIED_PAIRS);
   const ranks = sample.map((pair) => STRENGTHS.indexOf(strengthOf(pair)));
   const edits = learnStyle(sample.map((pair) => encoder.mask(pair)));
-  return { ...edits, strength: STRENGTHS[quantile(ranks, 0.5)], judgeThreshold: STRICTEST_THRESHOLD };
+  const usual = quantile(ranks, 0.5);
+  const changes = sample.filter((_, at) => ranks[at] === usual).map(({ source, target }) => change(source, target));
+  const leastChange = quantile(changes, 0.1);
+  return { ...edits, strength: STRENGTHS[usual], leastChange, judgeThreshold: STRICTEST_THRESHOLD };
 }
 
 /** Loosens the judge until it passes most of the user's own pairs, and counts those that would still be rejected. */

@@ -3,9 +3,11 @@ import { change } from '../prose/words';
 import type { StyleProfile } from '../protocol/adapters';
 import { STRENGTHS, type Strength } from '../protocol/rewriting';
 import type { Hypothesis, Search } from './beam';
-import { checkRewrite, sameWording } from './guards/check';
+import { checkRewrite, sameWording, withoutTaughtEdits } from './guards/check';
+import { openingName } from './guards/facts';
 import { matchSpelling } from './guards/spelling';
 import type { Paraphraser } from './paraphraser';
+import { firstMerit, fullMerit } from './ranking';
 
 /** A sentence to rewrite, and how its rewrites return to their document. */
 export interface Subject {
@@ -14,6 +16,8 @@ export interface Subject {
   restore(masked: string): string | undefined;
   /** The text for the judge. */
   plain(masked: string): string;
+  /** Whether a restored rewrite changes only what the user selected. */
+  keepsToSelection(text: string): boolean;
 }
 
 /** A rewrite that has passed the guards. */
@@ -21,25 +25,21 @@ export interface Candidate {
   masked: string;
   text: string;
   change: number;
-  /** Higher is better: the model's confidence, less the distance from the change that was asked for. */
+  keepsToSelection: boolean;
   merit: number;
 }
 
 /** One search for a sentence. */
 export interface Attempt {
   width: number;
-  /** Prompts one strength lower, since a smaller rewrite that is right beats none. */
-  lighter?: boolean;
+  /** Prompts a strength higher or lower. A decoded rewrite tends to fall short, and a small one beats none. */
+  shift: -1 | 0 | 1;
 }
 
-const WANTED_CHANGE: Record<Strength, [low: number, high: number]> = {
-  light: [0.1, 0.25],
-  medium: [0.25, 0.5],
-  strong: [0.42, 1],
-};
-const CHANGE_WEIGHT = 1.5;
-/** On each pair of tokens that the source has too, once the model has copied it. Much more garbles the sentence. */
-const COPY_PENALTY = 0.3;
+/** On each pair of tokens that the source has too. Much more garbles the sentence. */
+const COPY_PENALTY = 0.35;
+/** The best few of a search are read backwards by the model, which costs about a tenth of the search for each. */
+const RECALLED = 6;
 const UNCHANGED = 'was the same as the sentence';
 
 /** Gathers the candidates of one sentence over one or more searches, and remembers why others were refused. */
@@ -54,35 +54,30 @@ export class CandidatePool {
     private readonly strength: Strength,
   ) {}
 
-  search({ width, lighter }: Attempt): Search & { source: number[] } {
+  search({ width, shift }: Attempt): Search & { source: number[] } {
     const copied = this.refusals.has(UNCHANGED);
-    const lower = STRENGTHS[STRENGTHS.indexOf(this.strength) - 1];
-    const source = this.encoded(lighter && !copied ? lower : undefined);
+    const source = this.encoded(copied && shift < 0 ? undefined : STRENGTHS[STRENGTHS.indexOf(this.strength) + shift]);
+    const hasNoStronger = shift > 0 && source.join() === this.encoded().join();
     const pairs = new Set(source.slice(1).map((token, index) => `${source[index]} ${token}`));
     const penalty: Search['penalty'] = (before, token) => (pairs.has(`${before.at(-1)} ${token}`) ? COPY_PENALTY : 0);
-    return { source, width, maxTokens: this.paraphraser.budgetFor(source), penalty: copied ? penalty : undefined };
+    const maxTokens = this.paraphraser.budgetFor(source);
+    return { source, width, maxTokens, penalty: copied || hasNoStronger ? penalty : undefined };
   }
 
   /** Those that are new and pass the guards, best first. */
-  admit(hypotheses: Hypothesis[]): Candidate[] {
-    const [low, high] = WANTED_CHANGE[this.strength];
-    return hypotheses
-      .flatMap(({ tokens, logProbability }) => {
-        const source = this.subject.masked;
-        const masked = matchSpelling(source, this.paraphraser.encoder.rewrite(tokens, source), this.style);
-        if (this.seen.some((other) => sameWording(other, masked, this.style))) return [];
-        const fault = sameWording(source, masked, this.style) ? UNCHANGED : checkRewrite(source, masked, this.style);
-        const text = fault ? undefined : this.subject.restore(masked);
-        if (text === undefined) {
-          this.refuse(fault ?? 'would have damaged the markup');
-          return [];
-        }
-        this.seen.push(masked);
-        const changed = change(withoutMarkers(source), withoutMarkers(masked));
-        const miss = Math.max(0, low - changed, changed - high);
-        return [{ masked, text, change: changed, merit: logProbability / tokens.length - CHANGE_WEIGHT * miss }];
-      })
-      .sort((a, b) => b.merit - a.merit);
+  async admit(hypotheses: Hypothesis[]): Promise<Candidate[]> {
+    const ranked = hypotheses
+      .toSorted((a, b) => b.logProbability - a.logProbability)
+      .flatMap((hypothesis) => this.candidateOf(hypothesis) ?? [])
+      .sort(bestFirst);
+    const best = ranked.slice(0, RECALLED);
+    if (best.length < 2) return best;
+    // What the user taught is no loss, so the model is asked for the source with those edits made.
+    const recalls = await this.paraphraser.recall(
+      best.map(({ masked }) => withoutTaughtEdits(this.subject.masked, masked, this.style)),
+    );
+    const weighed = best.map((each, index) => ({ ...each, merit: fullMerit(each.merit, recalls[index]) }));
+    return [...weighed.sort(bestFirst), ...ranked.slice(RECALLED)];
   }
 
   refuse(reason: string): void {
@@ -101,7 +96,30 @@ export class CandidatePool {
       : 'The model finished no rewrite.';
   }
 
+  private candidateOf({ tokens, logProbability }: Hypothesis): Candidate | undefined {
+    const { subject, style } = this;
+    const source = subject.masked;
+    const masked = matchSpelling(source, this.paraphraser.encoder.rewrite(tokens, source), style);
+    if (this.seen.some((other) => sameWording(other, masked, style))) return undefined;
+    const fault = sameWording(source, masked, style)
+      ? UNCHANGED
+      : checkRewrite(source, masked, style, [openingName(this.paraphraser.encoder.pieces)]);
+    const text = fault ? undefined : subject.restore(masked);
+    if (text === undefined) {
+      this.refuse(fault ?? 'would have damaged the markup');
+      return undefined;
+    }
+    this.seen.push(masked);
+    const changed = change(withoutMarkers(source), withoutMarkers(masked));
+    const merit = firstMerit({ source, rewrite: masked, logProbability, change: changed }, this.strength, style);
+    return { masked, text, change: changed, keepsToSelection: subject.keepsToSelection(text), merit };
+  }
+
   private encoded(strength = this.strength): number[] {
     return this.paraphraser.encoder.source(this.subject.masked, strength);
   }
+}
+
+function bestFirst(a: Candidate, b: Candidate): number {
+  return Number(b.keepsToSelection) - Number(a.keepsToSelection) || b.merit - a.merit;
 }

@@ -9,6 +9,8 @@ import { beamSearch, type Hypothesis, type Search } from './beam';
 /** Source tokens times beams in one batch. It bounds the cache, and is enough rows for efficient products. */
 const BATCH_BUDGET = 2000;
 const RAW_BEAMS = 4;
+/** Source and target tokens in one scoring pass. It bounds the logits, which take a row for each target token. */
+const SCORING_BUDGET = 600;
 
 /** A backbone with one adapter: masked sentences in, unchecked hypotheses out. */
 export class Paraphraser {
@@ -51,6 +53,22 @@ export class Paraphraser {
       onProgress?.(results.size);
     }
     return requests.map((request) => results.get(request) ?? []);
+  }
+
+  /** For each masked rewrite, the mean log-probability of its source's tokens when the model rewrites it back. */
+  async recall(pairs: { source: string; rewrite: string }[]): Promise<number[]> {
+    const { maxTokens } = this.generator.backbone.architecture;
+    const examples = pairs.map(({ source, rewrite }) => ({
+      source: this.encoder.source(rewrite, 'medium').slice(0, maxTokens),
+      target: this.encoder.target(source).slice(0, maxTokens),
+    }));
+    const means: number[] = [];
+    for (const group of groupsWithin(examples, SCORING_BUDGET, ({ source, target }) => source.length + target.length)) {
+      for (const each of await this.generator.likelihoods(this.weights, group)) {
+        means.push(each.reduce((sum, value) => sum + value) / each.length);
+      }
+    }
+    return means;
   }
 
   /** The top beam of each plain sentence, as papers report it. The sentence stands in where no beam ends. */

@@ -23,8 +23,15 @@ export interface RewriteOptions {
   onUpdate?: (index: number, outcome: Outcome, final: boolean) => void;
 }
 
-/** Each is tried only for the sentences that still lack suggestions. */
-const ATTEMPTS: Attempt[] = [{ width: 4 }, { width: 6, lighter: true }, { width: 16 }];
+/** A round's searches are ranked together. Each round is only for the sentences that still lack suggestions. */
+const ROUNDS: Attempt[][] = [
+  [
+    { width: 4, shift: 0 },
+    { width: 4, shift: 1 },
+  ],
+  [{ width: 6, shift: -1 }],
+  [{ width: 16, shift: 0 }],
+];
 /** Sentences that are decoded together. The first is decoded alone, so that a review can begin. */
 const GROUP_SIZE = 16;
 
@@ -44,16 +51,17 @@ export class Rewriter {
     }));
     for (let start = 0, end = 1; start < work.length; start = end, end += GROUP_SIZE) {
       let open = work.slice(start, end);
-      for (const [round, attempt] of ATTEMPTS.entries()) {
+      for (const [round, attempts] of ROUNDS.entries()) {
         const found = await this.paraphraser.search(
-          open.map(({ pool }) => pool.search(attempt)),
+          open.flatMap(({ pool }) => attempts.map((attempt) => pool.search(attempt))),
           options.signal,
         );
         const unfinished = [];
-        for (const [place, item] of open.entries()) {
+        for (const item of open) {
           const { index, pool, outcome } = item;
-          await this.judgeInto(outcome, pool, pool.admit(found[place]), options, index);
-          if (outcome.rewrites.length < options.count && round < ATTEMPTS.length - 1) {
+          const ranked = await pool.admit(found.splice(0, attempts.length).flat());
+          await this.judgeInto(outcome, pool, ranked, options, index);
+          if (!hasEnough(outcome, true, options) && round < ROUNDS.length - 1) {
             unfinished.push(item);
             continue;
           }
@@ -76,7 +84,8 @@ export class Rewriter {
   ): Promise<void> {
     const { plain, masked } = pool.subject;
     for (const candidate of ranked) {
-      if (outcome.rewrites.length === options.count) return;
+      if (hasEnough(outcome, true, options)) return;
+      if (hasEnough(outcome, candidate.keepsToSelection, options)) continue;
       throwIfCancelled(options.signal);
       const [meaning] = await this.judge.sameMeaning([[plain(masked), plain(candidate.masked)]]);
       if (meaning < this.style.judgeThreshold) {
@@ -87,4 +96,9 @@ export class Rewriter {
       options.onUpdate?.(index, outcome, false);
     }
   }
+}
+
+/** Rewrites that go beyond the selection are only a fallback, so they are counted apart. */
+function hasEnough({ rewrites }: Outcome, keepsToSelection: boolean, { count }: RewriteOptions): boolean {
+  return rewrites.filter((rewrite) => rewrite.keepsToSelection === keepsToSelection).length >= count;
 }

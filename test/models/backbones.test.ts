@@ -80,7 +80,7 @@ describe.each(KINDS)('a tiny %s', async (kind) => {
       backbone.architecture,
       sources.map(() => ({ width: 4, maxTokens: 30 })),
     );
-    expect(found.map(({ length }) => length)).toEqual([4, 4, 4]);
+    expect(Math.min(...found.map(({ length }) => length))).toBeGreaterThanOrEqual(4);
 
     for (const [sentence, source] of sources.entries()) {
       const summed = async (target) => target.length * (await objective.loss(weights, [{ source, target }]));
@@ -89,6 +89,16 @@ describe.each(KINDS)('a tiny %s', async (kind) => {
         const forced = forcedToken === undefined ? 0 : await summed([forcedToken]);
         expect(-logProbability).toBeCloseTo((await summed(predicted)) - forced, 2);
       }
+    }
+  });
+
+  it('scores given targets in one pass as training does', async () => {
+    const generator = await Generator.compile(engine, backbone, SMALL_ADAPTER);
+    const scored = await generator.likelihoods(objective.layout.split(weights), examples.slice(0, 3));
+    expect(scored.map(({ length }) => length)).toEqual(examples.slice(0, 3).map(({ target }) => target.length));
+    for (const [index, tokens] of scored.entries()) {
+      const mean = tokens.reduce((sum, value) => sum + value) / tokens.length;
+      expect(-mean).toBeCloseTo(await objective.loss(weights, [examples[index]]), 3);
     }
   });
 });

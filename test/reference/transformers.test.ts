@@ -74,7 +74,7 @@ describe.each([bart, t5])('$name', (fixture) => {
     const generator = await Generator.compile(await cpuEngine('float32'), backbone, inputs.adapter);
     const step = await generator.begin(objective.layout.split(weights), fixture.examples.map(({ source }) => source));
     const searches = fixture.examples.map(() => ({ width: inputs.beams, maxTokens: inputs.maxTokens }));
-    const found = await beamSearch(step, backbone.architecture, searches);
+    const found = (await beamSearch(step, backbone.architecture, searches)).map((all) => all.slice(0, inputs.beams));
     await generator.dispose();
 
     const tokensOf = (sentences) => sentences.map((beams) => beams.map(({ tokens }) => tokens.join(' ')));

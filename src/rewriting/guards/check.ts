@@ -2,9 +2,9 @@ import { bareText } from '../../pairs/text';
 import { keepsMarkers } from '../../prose/markers';
 import { literal } from '../../prose/scan';
 import type { StyleProfile } from '../../protocol/adapters';
-import { contentKept, repetition } from './content';
-import { names, numbers, units } from './facts';
-import { foreignLetters, pairedMarkup, quotations, sentenceType, slips, unfinished } from './form';
+import { contentKept, misspellings, repetition } from './content';
+import { names, namesInAnyCase, numbers, units } from './facts';
+import { finalStop, foreignLetters, lastWord, pairedMarkup, quotations, sentenceType, slips } from './form';
 import { conditions, modals, qualifiers } from './logic';
 import { negation } from './negation';
 import { opposites } from './opposites';
@@ -12,14 +12,19 @@ import { roles } from './roles';
 import { type Guard, read } from './tokens';
 
 /** Why a masked rewrite must not be offered, such as "changed a number", or undefined if it may be. */
-export function checkRewrite(source: string, rewrite: string, style: StyleProfile): string | undefined {
+export function checkRewrite(
+  source: string,
+  rewrite: string,
+  style: StyleProfile,
+  further: Guard[] = [],
+): string | undefined {
   if (!keepsMarkers(source, rewrite)) return 'lost or moved markup or a protected term';
-  const reason = firstReason(source, rewrite, style);
+  const reason = firstReason(source, rewrite, style, further);
   if (reason === undefined) return undefined;
   const taught = withoutTaughtEdits(source, rewrite, style);
   return taught.source === source && taught.rewrite === rewrite
     ? reason
-    : firstReason(taught.source, taught.rewrite, style);
+    : firstReason(taught.source, taught.rewrite, style, further);
 }
 
 /** Whether two texts differ only in case and punctuation, and the adapter was not taught such edits. */
@@ -32,11 +37,11 @@ export function sameWording(a: string, b: string, style: StyleProfile): boolean 
   });
 }
 
-function firstReason(source: string, rewrite: string, style: StyleProfile): string | undefined {
+function firstReason(source: string, rewrite: string, style: StyleProfile, further: Guard[]): string | undefined {
   const guards: Guard[] = [
     pairedMarkup, numbers, units, negation, conditions, modals, opposites, roles, repetition, slips, foreignLetters,
-    ...(style.surfaceEdits ? [] : [names, quotations, sentenceType, unfinished]),
-    contentKept(style.lengthRatio), qualifiers,
+    ...(style.surfaceEdits ? [namesInAnyCase] : [names, quotations, sentenceType, finalStop]),
+    lastWord, contentKept(style.lengthRatio), qualifiers, misspellings, ...further,
   ];
   const [before, after] = [read(source), read(rewrite)];
   for (const guard of guards) {
@@ -51,7 +56,11 @@ function wholeWords(phrase: string, ignoreCase: boolean): RegExp {
 }
 
 /** Makes the taught edits that the rewrite shows in the source too, so that the guards see only the others. */
-function withoutTaughtEdits(source: string, rewrite: string, style: StyleProfile): { source: string; rewrite: string } {
+export function withoutTaughtEdits(
+  source: string,
+  rewrite: string,
+  style: StyleProfile,
+): { source: string; rewrite: string } {
   for (const [from, to] of style.substitutions) {
     if (!source.toLowerCase().includes(from.toLowerCase())) continue;
     const ignoreCase = from.toLowerCase() !== to.toLowerCase();

@@ -58,3 +58,19 @@ function replacesWithEcho(source: Reading, rewrite: Reading): boolean {
   const isEcho = gained.length > 0 && gained.every((word) => source.content.includes(word));
   return isEcho && source.content.some((word) => !rewrite.content.includes(word));
 }
+
+const SHORTEST_MISSPELLED = 8;
+
+/** A rare word is written piece by piece, and can come out with a wrong middle: "specifyer" for "specifier". */
+export const misspellings: Guard = (source, rewrite) => {
+  const gained = surplus(rewrite.tokens, source.tokens);
+  const isGarbled = (word: string): boolean =>
+    gained.some((other) => {
+      let [head, tail] = [0, 0];
+      while (head < word.length && word[head] === other[head]) head++;
+      while (tail < word.length - head && word.at(-1 - tail) === other.at(-1 - tail)) tail++;
+      return head >= 4 && tail >= 2 && head + tail >= Math.max(word.length, other.length) - 1;
+    });
+  const lost = surplus(source.tokens, rewrite.tokens).filter(({ length }) => length >= SHORTEST_MISSPELLED);
+  return lost.some(isGarbled) ? 'misspelled a word' : undefined;
+};

@@ -89,3 +89,21 @@ export const names: Guard = (source, rewrite) => {
   if (lacks(source, rewrite)) return 'changed a name';
   return lacks(rewrite, source) ? 'added a name' : undefined;
 };
+
+/** For an adapter that was taught to change case. */
+export const namesInAnyCase: Guard = (source, rewrite) => {
+  const present = bareWords(visible(rewrite).toLowerCase());
+  return namesIn(source).some((name) => !present.includes(name.toLowerCase())) ? 'changed a name' : undefined;
+};
+
+/** A first word has a capital anyway. It is taken for a name if the vocabulary knows it better so, or hardly at all. */
+export function openingName(pieces: (word: string) => number): Guard {
+  return (source, rewrite) => {
+    const first = /^\W*(\p{Lu}\p{Ll}+)/u.exec(visible(source))?.[1];
+    if (!first || /(?:ly|ing|ed)$/.test(first) || !isContent(first.toLowerCase())) return undefined;
+    const inLowerCase = pieces(first.toLowerCase());
+    const isName = inLowerCase >= 3 || inLowerCase > pieces(first);
+    const isKept = bareWords(rewrite.text.toLowerCase()).includes(first.toLowerCase());
+    return isName && !isKept ? 'changed a name' : undefined;
+  };
+}

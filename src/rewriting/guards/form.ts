@@ -59,12 +59,15 @@ const NEVER_LAST = wordSet('the a an and or but because although if unless than 
 /** With no final punctuation, these lead into a formula, a list or the next string. */
 const LEADING_ON = wordSet('have get obtain that by is are as be to of with from for in gives yields where then');
 
-export const unfinished: Guard = (source, rewrite) => {
-  const [had, has] = [source, rewrite].map(({ text }) => endingOf(text));
+export const finalStop: Guard = (source, rewrite) => {
+  const [had, has] = [source, rewrite].map(({ text }) => /[.!?]/.test(endingOf(text)));
+  return had && !has ? 'is unfinished' : undefined;
+};
+
+export const lastWord: Guard = (source, rewrite) => {
   const [was, is] = [source, rewrite].map(({ tokens }) => tokens.at(-1) ?? '');
-  const isCut = /[.!?]/.test(had) && !/[.!?]/.test(has);
-  const isLeadLost = had === '' && LEADING_ON.has(was) && !LEADING_ON.has(is);
-  return isCut || isLeadLost || (NEVER_LAST.has(is) && is !== was) ? 'is unfinished' : undefined;
+  const isLeadLost = endingOf(source.text) === '' && LEADING_ON.has(was) && !LEADING_ON.has(is);
+  return isLeadLost || (NEVER_LAST.has(is) && is !== was) ? 'is unfinished' : undefined;
 };
 
 const SLIPS = new RegExp(

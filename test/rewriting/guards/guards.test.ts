@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { damage, DAMAGE_KINDS } from '../../../bench/quality/damage';
 import { checkRewrite, sameWording } from '../../../src/rewriting/guards/check';
+import { openingName } from '../../../src/rewriting/guards/facts';
 import { matchSpelling } from '../../../src/rewriting/guards/spelling';
 import { learnStyle } from '../../../src/rewriting/guards/style';
 
@@ -50,6 +51,9 @@ describe('checkRewrite', () => {
     ['Stop the pump, because the tank leaks badly.', 'Halt the pump.', 'left out'],
     ['Stop the pump.', 'Stop the pump, call your manager, write a report and go home.', 'added'],
     ['Check the pump and the valve.', 'Check the pump and the pump.', 'repeated'],
+    ['Pass the version specifier.', 'Give the version specifyer.', 'misspelled'],
+    ['It treats acute pharyngitis.', 'It cures acute pharynitis.', 'misspelled'],
+    ['The page specifies it.', 'It is specified by the page.', undefined],
     ['It is a big error.', 'It is a enormous error.', 'grammatical'],
     ['See ⟦1|this|⟧ for more on the pump.', '⟦1|See this for more on the pump|⟧.', 'link'],
     [ORDER, 'By ⟦2⟧, order ⟦1⟧ will ship 12.5 kg.', undefined],
@@ -157,4 +161,22 @@ test('each kind of damage changes the meaning, and is rejected', () => {
     rewrite.replace('until', 'since'),
   ]);
   for (const text of damaged) expect(checkRewrite(source, text, plain)).toBeDefined();
+});
+
+test.each([
+  ['Osei checks the pump.', 'Ose inspects the pump.', 'changed a name'],
+  ['Python runs the script.', 'The language runs the script.', 'changed a name'],
+  ['Osei checks the pump.', 'The pump is checked by Osei.', undefined],
+  ['Check the old pump.', 'Inspect the old pump.', undefined],
+])('a name that opens a sentence is kept: %s as %s', (source, rewrite, reason) => {
+  const pieces = (word) => ({ osei: 3, Osei: 3, python: 2 })[word] ?? 1;
+  expect(checkRewrite(source, rewrite, plain, [openingName(pieces)])).toBe(reason);
+});
+
+test.each([
+  ['Then Ask Osei About It.', 'Then ask osei about it', undefined],
+  ['Then ask Osei about it.', 'Then ask Ose about it.', 'changed a name'],
+  ['Check it before the audit.', 'Check it before the', 'is unfinished'],
+])('an adapter that edits case and punctuation still keeps names and endings: %s as %s', (source, rewrite, reason) => {
+  expect(checkRewrite(source, rewrite, { ...plain, surfaceEdits: true })).toBe(reason);
 });
