@@ -1,4 +1,4 @@
-// How each shipped adapter is trained, in an order in which a parent comes before its children.
+// How the shipped adapters and their parents are trained. A parent comes before its children.
 import type { Pair } from '../../src/protocol/pairs';
 import { Dealer } from './corpus';
 import { familyPairs } from './tasks';
@@ -40,6 +40,6 @@ export const STAGES: Record<string, Stage> = {
     train: () => familyPairs('train', 500),
     valid: () => familyPairs('valid', 8),
     flags: '--from base --steps 200 --tasks 2 --shots 12 --inner-steps 3 --inner-batch-size 4 --inner-lr 1e-3 --lr 5e-4',
-    shipped: true,
+    shipped: false,
   },
 };

@@ -4,7 +4,7 @@ import type { StyleProfile } from '../protocol/adapters';
 import type { Strength } from '../protocol/rewriting';
 import { read, surplus } from './guards/tokens';
 
-const WEIGHTS = { logProbability: 0.17, echo: -1.2, recall: 2 };
+const WEIGHTS = { logProbability: 0.17, echo: -1.2, recall: 1.65 };
 
 /** `price` is for each unit of change outside the range. */
 const WANTED_CHANGE: Record<Strength, { low: number; high: number; price: number }> = {
