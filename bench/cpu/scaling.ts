@@ -5,7 +5,7 @@ import { toJsonLines } from '../../src/pairs/jsonLines';
 import type { Pair } from '../../src/protocol/pairs';
 import type { Reply } from '../systems/contender';
 import { BATCH_SIZE, decodeRounds } from '../systems/races';
-import { duration, memory, type Row } from '../systems/report';
+import { memory, type Row, timing } from '../systems/report';
 import { corpus, type Subject } from './subject';
 
 const [PAIRS, SENTENCES] = [32, 16];
@@ -28,7 +28,7 @@ async function fineTune(subject: Subject, pairs: Pair[]): Promise<Reply> {
 function growth(work: string, small: Reply, large: Reply): Row {
   return {
     Work: work,
-    Time: `${duration(small.seconds)}, ${duration(large.seconds)}`,
+    Time: `${timing(small.seconds)}, ${timing(large.seconds)}`,
     'Time grew by': (large.seconds / small.seconds).toFixed(1),
     'Peak memory': `${memory(small.peakBytes)}, ${memory(large.peakBytes)}`,
     'Memory grew by': (large.peakBytes! / small.peakBytes!).toFixed(2),

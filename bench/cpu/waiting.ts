@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { decodeRounds, ROUNDS } from '../systems/races';
-import { duration, median, memory, type Row } from '../systems/report';
+import { median, memory, type Row, timing } from '../systems/report';
 import { corpus, type Subject } from './subject';
 
 const WORDS = 20;
@@ -50,10 +50,10 @@ export async function start(subject: Subject): Promise<Row[]> {
   }
   const typical = (key: keyof (typeof starts)[number]) => median(starts.slice(1).map((each) => each[key]));
   return [{
-    'Process start to first candidate': duration(typical('candidate')),
+    'Process start to first candidate': timing(typical('candidate')),
     'Peak memory, without the judge': memory(typical('peakBytes')),
-    'CLI start to exit, one checked suggestion': duration(typical('command')),
-    'The same, with no prepared weights': duration(await firstCommand(subject, (await sentences(1))[0])),
+    'CLI start to exit, one checked suggestion': timing(typical('command')),
+    'The same, with no prepared weights': timing(await firstCommand(subject, (await sentences(1))[0])),
   }];
 }
 
@@ -70,9 +70,9 @@ export async function suggestion(subject: Subject): Promise<Row[]> {
   const first = median(rounds.slice(1).map(({ checked }) => checked.firstSeconds as number));
   const bare = median(rounds.slice(1).map(({ bare }) => bare.seconds));
   return [{
-    'First checked suggestion': duration(first),
-    'All suggestions': duration(median(rounds.slice(1).map(({ checked }) => checked.seconds))),
-    'CTranslate2, bare': duration(bare),
+    'First checked suggestion': timing(first),
+    'All suggestions': timing(median(rounds.slice(1).map(({ checked }) => checked.seconds))),
+    'CTranslate2, bare': timing(bare),
     'First over CTranslate2': (first / bare).toFixed(2),
     'Peak memory, with the judge': memory(rounds.at(-1)!.checked.peakBytes),
   }];

@@ -2,7 +2,7 @@
 import type { Example } from '../../src/models/encoding';
 import { interleave, type Contender, type Reply } from './contender';
 import { SHAPE } from './lapa';
-import { duration, median, memory, type Row } from './report';
+import { median, memory, type Row, timing } from './report';
 
 export const BEAMS = 4;
 export const BATCH_SIZE = 16;
@@ -37,7 +37,7 @@ export function decodingRows(contenders: Contender[], replies: Reply[][]): Row[]
   return contenders.map(({ name, device }, index) => ({
     System: name,
     Device: device,
-    Time: duration(times[index]),
+    Time: timing(times[index]),
     [`${contenders[0].name} over it`]: (times[0] / times[index]).toFixed(2),
     'Peak memory': memory(replies[index].at(-1)!.peakBytes),
   }));
