@@ -4,8 +4,8 @@ import type { StyleProfile } from '../protocol/adapters';
 import { STRENGTHS, type Strength } from '../protocol/rewriting';
 import type { Hypothesis, Search } from './beam';
 import { checkRewrite, sameWording, withoutTaughtEdits } from './guards/check';
-import { openingName } from './guards/facts';
 import { matchSpelling } from './guards/spelling';
+import { vocabularyGuards } from './guards/vocabulary';
 import type { Paraphraser } from './paraphraser';
 import { firstMerit, fullMerit } from './ranking';
 
@@ -55,7 +55,7 @@ export class CandidatePool {
   ) {}
 
   search({ width, shift }: Attempt): Search & { source: number[] } {
-    const copied = this.refusals.has(UNCHANGED);
+    const copied = this.commonestRefusals()[0] === UNCHANGED;
     const source = this.encoded(copied && shift < 0 ? undefined : STRENGTHS[STRENGTHS.indexOf(this.strength) + shift]);
     const hasNoStronger = shift > 0 && source.join() === this.encoded().join();
     const pairs = new Set(source.slice(1).map((token, index) => `${source[index]} ${token}`));
@@ -87,10 +87,7 @@ export class CandidatePool {
   /** For a sentence that got no suggestion. */
   explanation(): string {
     if (!this.paraphraser.fits(this.encoded())) return 'This sentence is too long for the model.';
-    const reasons = [...this.refusals]
-      .sort((a, b) => b[1] - a[1])
-      .slice(0, 2)
-      .map(([reason]) => reason);
+    const reasons = this.commonestRefusals().slice(0, 2);
     return reasons.length > 0
       ? `No rewrite passed the checks: each one ${reasons.join(' or ')}.`
       : 'The model finished no rewrite.';
@@ -103,7 +100,7 @@ export class CandidatePool {
     if (this.seen.some((other) => sameWording(other, masked, style))) return undefined;
     const fault = sameWording(source, masked, style)
       ? UNCHANGED
-      : checkRewrite(source, masked, style, [openingName(this.paraphraser.encoder.pieces)]);
+      : checkRewrite(source, masked, style, vocabularyGuards(this.paraphraser.encoder.pieces));
     const text = fault ? undefined : subject.restore(masked);
     if (text === undefined) {
       this.refuse(fault ?? 'would have damaged the markup');
@@ -113,6 +110,10 @@ export class CandidatePool {
     const changed = change(withoutMarkers(source), withoutMarkers(masked));
     const merit = firstMerit({ source, rewrite: masked, logProbability, change: changed }, this.strength, style);
     return { masked, text, change: changed, keepsToSelection: subject.keepsToSelection(text), merit };
+  }
+
+  private commonestRefusals(): string[] {
+    return [...this.refusals].sort((a, b) => b[1] - a[1]).map(([reason]) => reason);
   }
 
   private encoded(strength = this.strength): number[] {

@@ -8,9 +8,9 @@ const WEIGHTS = { logProbability: 0.17, echo: -1.2, recall: 1.65 };
 
 /** `price` is for each unit of change outside the range. */
 const WANTED_CHANGE: Record<Strength, { low: number; high: number; price: number }> = {
-  light: { low: 0.12, high: 0.25, price: 20 },
-  medium: { low: 0.28, high: 0.5, price: 8 },
-  strong: { low: 0.45, high: 1, price: 10 },
+  light: { low: 0.13, high: 0.25, price: 22 },
+  medium: { low: 0.28, high: 0.5, price: 6 },
+  strong: { low: 0.45, high: 1, price: 14 },
 };
 
 export interface Evidence {

@@ -121,7 +121,7 @@ describe('ranking', () => {
 });
 
 describe('calibration', () => {
-  const encoder = { mask: (pair) => pair };
+  const encoder = { mask: (pair) => pair, pieces: () => 1 };
   const pairsWith = (verb) =>
     ['old', 'new', 'spare', 'main'].map((kind) => ({
       source: `The installer checks the ${kind} disk.`,

@@ -6,7 +6,7 @@ import { found, type Guard, isContent, phrases, type Reading, surplus } from './
 
 const NUMBER = /(?:(?<![\w%])[-−+±])?[$£€¥]?(?:(?<![\w.])\.)?\d+(?:[.,:/]\d+)*(?: ?%)?/g;
 
-function visible({ text }: Reading): string {
+export function visible({ text }: Reading): string {
   return text.replace(ANY_MARKER, (marker) => (/\d⟧/.test(marker) ? '⟦⟧' : ''));
 }
 
@@ -95,15 +95,3 @@ export const namesInAnyCase: Guard = (source, rewrite) => {
   const present = bareWords(visible(rewrite).toLowerCase());
   return namesIn(source).some((name) => !present.includes(name.toLowerCase())) ? 'changed a name' : undefined;
 };
-
-/** A first word has a capital anyway. It is taken for a name if the vocabulary knows it better so, or hardly at all. */
-export function openingName(pieces: (word: string) => number): Guard {
-  return (source, rewrite) => {
-    const first = /^\W*(\p{Lu}\p{Ll}+)/u.exec(visible(source))?.[1];
-    if (!first || /(?:ly|ing|ed)$/.test(first) || !isContent(first.toLowerCase())) return undefined;
-    const inLowerCase = pieces(first.toLowerCase());
-    const isName = inLowerCase >= 3 || inLowerCase > pieces(first);
-    const isKept = bareWords(rewrite.text.toLowerCase()).includes(first.toLowerCase());
-    return isName && !isKept ? 'changed a name' : undefined;
-  };
-}

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { damage, DAMAGE_KINDS } from '../../../bench/quality/damage';
 import { checkRewrite, sameWording } from '../../../src/rewriting/guards/check';
-import { openingName } from '../../../src/rewriting/guards/facts';
 import { matchSpelling } from '../../../src/rewriting/guards/spelling';
 import { learnStyle } from '../../../src/rewriting/guards/style';
+import { vocabularyGuards } from '../../../src/rewriting/guards/vocabulary';
 
 const plain = { substitutions: [], surfaceEdits: false, lengthRatio: 1 };
 const taught = (...substitutions) => ({ ...plain, substitutions });
@@ -168,9 +168,11 @@ test.each([
   ['Python runs the script.', 'The language runs the script.', 'changed a name'],
   ['Osei checks the pump.', 'The pump is checked by Osei.', undefined],
   ['Check the old pump.', 'Inspect the old pump.', undefined],
-])('a name that opens a sentence is kept: %s as %s', (source, rewrite, reason) => {
-  const pieces = (word) => ({ osei: 3, Osei: 3, python: 2 })[word] ?? 1;
-  expect(checkRewrite(source, rewrite, plain, [openingName(pieces)])).toBe(reason);
+  ['It reduces cognition.', 'It reduces concienence.', 'used a word that may not exist'],
+  ['They gave gabapentin.', 'Gabapentin was given.', undefined],
+])('rare words are neither lost nor invented: %s as %s', (source, rewrite, reason) => {
+  const pieces = (word) => ({ osei: 3, Osei: 3, python: 2, concienence: 4, gabapentin: 4 })[word] ?? 1;
+  expect(checkRewrite(source, rewrite, plain, vocabularyGuards(pieces))).toBe(reason);
 });
 
 test.each([
