@@ -114,7 +114,8 @@ test('it offers more suggestions, another strength and another adapter', async (
   await editor.rows.getByText('Any text').waitFor();
   expect(await editor.rows.locator('.codicon-alert').count()).toBe(0);
   await editor.pick('=1+1');
-  await enterOn('=1+1');
+  // The adapter's own row shows its name too, until the page turns.
+  await enterOn(/You can use the cache.*=1\+1/);
   await expect.poll(line(0)).toBe(`You can use the cache. (strong, ${HOSTILE_NAME})`);
 });
 

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { requireSupportedPlatform } from '../../src/extension/jobs/platform';
 import { editsBetween } from '../../src/extension/review/edits';
 import { describeSuggestion } from '../../src/extension/review/wording';
-import { asText, oneLine, timeLeft } from '../../src/extension/text';
+import { asText, oneLine } from '../../src/extension/text';
+import { duration } from '../../src/protocol/format';
 
 test('a suggestion is shown whole, with its edits below', () => {
   expect(describeSuggestion('Simply stop the old pump now.', 'Halt the pump right now.')).toEqual({
@@ -53,14 +54,8 @@ test('icons and links are broken invisibly', () => {
   expect(asText(hostile).replaceAll('\u200b', '')).toBe(hostile);
 });
 
-test('time left is rounded to what a person would say', () => {
-  expect([1, 42, 58, 200, 7200].map(timeLeft)).toEqual([
-    '5 s left',
-    '40 s left',
-    '1 min left',
-    '3 min left',
-    '2.0 h left',
-  ]);
+test('a duration is rounded to what a person would say', () => {
+  expect([1, 42.4, 59.6, 200, 7260].map(duration)).toEqual(['1 s', '42 s', '1 min', '3 min', '2 h 1 min']);
 });
 
 test('an unsupported platform is named, unless the user brings a runtime', () => {
