@@ -1,27 +1,19 @@
 // What the start is meta-trained on: many small sets of pairs, each in a style of its own.
 import { Random } from '../../src/pairs/random';
-import { readPairs } from '../../src/pairs/read';
 import type { Pair } from '../../src/protocol/pairs';
-import { augmented, corpusFile, type Split } from './corpus';
+import { augmented, corpusPairs, type Split } from './corpus';
 import { houseStyle, termSwaps } from './houseStyles';
-
-type Labelled = Pair & { domain: string };
 
 const STYLES = ['light', 'medium', 'strong', 'plain', 'formal', 'concise'];
 const FAMILY_SIZE = 32;
 const HOUSE_SHARE = 0.45;
 
-async function labelledPairs(style: string, split: Split): Promise<Labelled[]> {
-  const { records } = await readPairs({ path: corpusFile(style, split) });
-  return records.map(({ source, targets: [target], domain = '' }) => ({ source, target, domain }));
-}
-
 /** Each family's pairs carry its name as their `domain`, which is how meta-training tells tasks apart. */
-export async function familyPairs(split: Split, families: number): Promise<Labelled[]> {
+export async function familyPairs(split: Split, families: number): Promise<Pair[]> {
   const random = new Random(families);
-  const corpus = new Map<string, Labelled[]>();
-  for (const style of STYLES) corpus.set(style, await labelledPairs(style, split));
-  const swaps = termSwaps(await labelledPairs('light', 'train'));
+  const corpus = new Map<string, Pair[]>();
+  for (const style of STYLES) corpus.set(style, await corpusPairs(style, split));
+  const swaps = termSwaps(await corpusPairs('light', 'train'));
   const unchanged = corpus.get('light')!.map((pair) => ({ ...pair, target: pair.source }));
 
   // Most house styles change nothing but what their rules name.

@@ -1,15 +1,14 @@
-import { resolve } from 'node:path';
 import { openBackbone } from '../../src/models/backbone';
 import { DEFAULT_ENCODING, Encoder } from '../../src/models/encoding';
-import { readPairs, toPairs } from '../../src/pairs/read';
 import type { RuntimeOptions } from '../../src/protocol/models';
 import type { Pair } from '../../src/protocol/pairs';
 import type { ModelFiles } from '../../src/weights/hub';
+import { corpusPairs } from '../adapters/corpus';
 import { Contender } from '../systems/contender';
 import type { Peers } from './peers';
 
-export async function corpus(split: 'train' | 'valid'): Promise<Pair[]> {
-  return toPairs((await readPairs({ path: resolve('resources', 'corpus', 'prose-medium', `${split}.jsonl`) })).records);
+export function corpus(split: 'train' | 'valid'): Promise<Pair[]> {
+  return corpusPairs('medium', split);
 }
 
 /** A backbone to measure, with what every part of the benchmark needs. */
