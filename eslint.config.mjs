@@ -4,7 +4,7 @@ import tseslint from 'typescript-eslint';
 
 // Each folder of src imports only from the rows before its own.
 const layers = [
-  ['protocol'], ['weights'], ['prose'], ['pairs'], ['metrics'], ['graph'], ['engines'], ['models'],
+  ['protocol'], ['disk'], ['weights'], ['prose'], ['pairs'], ['metrics'], ['graph'], ['engines'], ['models'],
   ['training'], ['rewriting'], ['workspace'], ['jobs'], ['cli', 'worker'], ['panel'], ['extension'],
 ];
 const soleImporter = { vscode: 'extension', 'onnxruntime-node': 'engines' };

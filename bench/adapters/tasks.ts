@@ -5,8 +5,10 @@ import { augmented, corpusPairs, type Split } from './corpus';
 import { houseStyle, termSwaps } from './houseStyles';
 
 const STYLES = ['light', 'medium', 'strong', 'plain', 'formal', 'concise'];
+/** Each group rewrites the same sentences. */
+const SIBLINGS = [['light', 'medium'], ['strong', 'plain', 'formal', 'concise']];
 const FAMILY_SIZE = 32;
-const HOUSE_SHARE = 0.45;
+const HOUSE_SHARE = 0.35;
 
 /** Each family's pairs carry its name as their `domain`, which is how meta-training tells tasks apart. */
 export async function familyPairs(split: Split, families: number): Promise<Pair[]> {
@@ -19,14 +21,20 @@ export async function familyPairs(split: Split, families: number): Promise<Pair[
   // Most house styles change nothing but what their rules name.
   const house = (): Pair[] =>
     houseStyle(random.next() < 0.5 ? unchanged : corpus.get(random.pick(STYLES))!, swaps, FAMILY_SIZE, random);
-  // Read backwards, a style is another: plain to ornate, or terse to wordy.
+  // Any version of a sentence can be the source of any other: formal to plain, or terse to wordy.
   const register = (): Pair[] => {
-    const pairs = random.shuffled(corpus.get(random.pick(STYLES))!);
-    const backwards = random.next() < 0.35;
+    const style = random.pick(STYLES);
+    const siblings = SIBLINGS.find((group) => group.includes(style))!;
+    const [from, to] = random.shuffled([style, random.pick(siblings)]);
+    const sources = new Map(corpus.get(from)!.map(({ source, target }) => [source, target]));
+    const pairs = random.shuffled(corpus.get(to)!);
+    const backwards = from === to && random.next() < 0.35;
     return pairs
-      .filter(({ domain }) => domain === pairs[0].domain)
+      .filter(({ domain, source }) => domain === pairs[0].domain && sources.has(source))
       .slice(0, FAMILY_SIZE)
-      .map((pair) => (backwards ? { source: pair.target, target: pair.source } : pair));
+      .map(({ source, target }) =>
+        backwards ? { source: target, target: source } : { source: from === to ? source : sources.get(source)!, target },
+      );
   };
 
   const made: Pair[][] = [];

@@ -2,7 +2,6 @@ import { loadJudge, loadParaphraser } from '../../src/jobs/loaded';
 import type { JobContext } from '../../src/protocol/jobs';
 import type { Pair } from '../../src/protocol/pairs';
 import { checkRewrite } from '../../src/rewriting/guards/check';
-import { vocabularyGuards } from '../../src/rewriting/guards/vocabulary';
 import { findAdapter } from '../../src/workspace/adapters';
 import { corpusPairs, type Split } from '../adapters/corpus';
 import { damage, DAMAGE_KINDS } from './damage';
@@ -17,7 +16,7 @@ export async function rejectionRows(split: Split, adapterName: string, context: 
   const rejections = async (pairs: Pair[]): Promise<number[]> => {
     const passed = pairs.filter((pair) => {
       const { source, target } = encoder.mask(pair);
-      return checkRewrite(source, target, style, vocabularyGuards(encoder.pieces)) === undefined;
+      return checkRewrite(source, target, style, encoder.pieces) === undefined;
     });
     const meanings = await judge.sameMeaning(passed.map(({ source, target }) => [source, target]));
     return [

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { LapaError, messageOf } from '../protocol/errors';
-import { systemCode } from '../weights/files';
+import { systemCode } from '../disk/files';
 import { addAdapters } from './commands/adapters';
 import { addCollect } from './commands/collect';
 import { addCompare } from './commands/compare';

@@ -2,7 +2,7 @@ import { count, duration, leftOut, plural } from '../protocol/format';
 import type { JobEvent } from '../protocol/jobs';
 import type { PairsReport } from '../protocol/pairs';
 import type { RunEvent } from '../protocol/runs';
-import { formatBytes } from '../weights/files';
+import { formatBytes } from '../disk/files';
 import { oneLine, shortPath } from './output';
 import { Progress } from './progress';
 

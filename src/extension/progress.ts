@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { count } from '../protocol/format';
 import type { JobEvent } from '../protocol/jobs';
-import { formatBytes } from '../weights/files';
+import { formatBytes } from '../disk/files';
 import type { JobOptions } from './services';
 import { asText } from './text';
 

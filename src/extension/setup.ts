@@ -1,6 +1,6 @@
 // The commands that look after the models and the engine.
 import * as vscode from 'vscode';
-import { formatBytes } from '../weights/files';
+import { formatBytes } from '../disk/files';
 import { registerCommands } from './commands';
 import { neededModels } from './jobs/neededModels';
 import { requireSupportedPlatform } from './jobs/platform';

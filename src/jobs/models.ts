@@ -2,7 +2,7 @@ import type { JobContext, Jobs } from '../protocol/jobs';
 import type { ModelStatus } from '../protocol/models';
 import { removeOwnFiles } from '../weights/cache';
 import { hubCache } from '../weights/environment';
-import { formatBytes } from '../weights/files';
+import { formatBytes } from '../disk/files';
 import { type ModelFiles, resolveModel, statusOf } from '../weights/hub';
 
 type ModelsRequest = Jobs['modelStatus']['request'];

@@ -5,7 +5,7 @@ import type { Strength } from '../protocol/rewriting';
 import type { Paraphraser } from '../rewriting/paraphraser';
 import { Rewriter } from '../rewriting/rewriter';
 import { loadJudge } from './loaded';
-import { applyBest, subjectOf } from './paraphrase';
+import { applyBest, subjectOf } from './sentences';
 
 /** What the user would be offered for each source of a file of pairs. A sentence with no suggestion stays as it is. */
 export async function offeredFor(

@@ -1,13 +1,13 @@
-import { findSentences, narrowToFocus, plainText, restore, type ProseSentence } from '../prose/document';
+import { findSentences, narrowToFocus, type ProseSentence } from '../prose/document';
 import { refuseLongText } from '../prose/limits';
 import { DEFAULT_ADAPTER } from '../protocol/adapters';
 import type { JobContext } from '../protocol/jobs';
 import type { ParaphraseRequest, ParaphraseResult, SentenceResult } from '../protocol/rewriting';
-import type { Subject } from '../rewriting/candidates';
 import { Rewriter, type Outcome } from '../rewriting/rewriter';
 import { findAdapter } from '../workspace/adapters';
 import { loadBackbone, loadEngine, loadJudge, loadParaphraser } from './loaded';
 import { requireWhole } from './options';
+import { applyBest, subjectOf } from './sentences';
 
 const DEFAULT_COUNT = 3;
 const MAX_COUNT = 50;
@@ -52,15 +52,6 @@ export async function paraphrase(request: ParaphraseRequest, context: JobContext
   return { text: applyBest(request.text, results), adapter: adapter.name, strength, sentences: results, notice };
 }
 
-export function subjectOf(sentence: ProseSentence): Subject {
-  return {
-    masked: sentence.masked,
-    restore: (masked) => restore(sentence, masked),
-    plain: (masked) => plainText(sentence, masked),
-    keepsToSelection: (text) => !sentence.focus || narrowToFocus(sentence, text) !== undefined,
-  };
-}
-
 /** Where part of a sentence is selected, rewrites of only that part win. Failing those, the whole is offered. */
 function resultOf(sentence: ProseSentence, { rewrites, skipped }: Outcome): SentenceResult {
   const { source, start, end, focus } = sentence;
@@ -73,15 +64,4 @@ function resultOf(sentence: ProseSentence, { rewrites, skipped }: Outcome): Sent
     return { source: source.slice(focus.start - start, focus.end - start), ...focus, suggestions: narrowed };
   }
   return { source, start, end, suggestions, skipped, widened: focus && suggestions.length > 0 ? true : undefined };
-}
-
-export function applyBest(text: string, sentences: SentenceResult[]): string {
-  let copied = 0;
-  const pieces = sentences.flatMap(({ start, end, suggestions: [best] }) => {
-    if (!best) return [];
-    const before = text.slice(copied, start);
-    copied = end;
-    return [before, best.text];
-  });
-  return pieces.join('') + text.slice(copied);
 }

@@ -28,10 +28,14 @@ export function preprocessed(text: string, lowerCasedWords: number | undefined):
 }
 
 export class Encoder {
+  private readonly carrierLength: number;
+
   constructor(
     private readonly tokenizer: Tokenizer,
     private readonly encoding: InputEncoding,
-  ) {}
+  ) {
+    this.carrierLength = tokenizer.encode('a').length;
+  }
 
   mask(pair: Pair): Pair {
     return this.encoding.markers ? maskPair(pair.source, pair.target, this.tokenizer.canEncode) : pair;
@@ -47,8 +51,7 @@ export class Encoder {
   }
 
   /** How many tokens a word takes inside a sentence. */
-  readonly pieces = (word: string): number =>
-    this.tokenizer.encode(`a ${word}`).length - this.tokenizer.encode('a').length;
+  readonly pieces = (word: string): number => this.tokenizer.encode(`a ${word}`).length - this.carrierLength;
 
   source(masked: string, strength: Strength): number[] {
     return this.tokenizer.encode(this.encoding.prompt.replace('{strength}', strength) + this.spelled(masked));

@@ -1,7 +1,7 @@
 import { appendFile, mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Pair } from '../protocol/pairs';
-import { diskError } from '../weights/files';
+import { diskError } from '../disk/files';
 import { toJsonLines } from './jsonLines';
 
 /** The version that each line carries. The lines are plain JSON Lines records, so `readPairs` opens them. */

@@ -7,8 +7,7 @@ import type { Pair } from '../protocol/pairs';
 import { STRENGTHS } from '../protocol/rewriting';
 import type { Verdict } from '../protocol/runs';
 import { checkRewrite } from './guards/check';
-import { learnStyle } from './guards/style';
-import { vocabularyGuards } from './guards/vocabulary';
+import { learnStyle } from './style';
 
 const STRICTEST_THRESHOLD = 0.8;
 const LOOSEST_THRESHOLD = 0.05;
@@ -41,10 +40,9 @@ export async function calibrate(
     LOOSEST_THRESHOLD,
     Math.min(STRICTEST_THRESHOLD, 0.9 * quantile(meanings, TOLERATED)),
   );
-  const guards = vocabularyGuards(encoder.pieces);
   const rejected = sample.filter((pair, index) => {
     const { source, target } = encoder.mask(pair);
-    return meanings[index] < judgeThreshold || checkRewrite(source, target, style, guards) !== undefined;
+    return meanings[index] < judgeThreshold || checkRewrite(source, target, style, encoder.pieces) !== undefined;
   }).length;
   return { style: { ...style, judgeThreshold }, rejectedTargets: { rejected, checked: sample.length } };
 }

@@ -4,8 +4,7 @@ import type { StyleProfile } from '../protocol/adapters';
 import { STRENGTHS, type Strength } from '../protocol/rewriting';
 import type { Hypothesis, Search } from './beam';
 import { checkRewrite, sameWording, withoutTaughtEdits } from './guards/check';
-import { matchSpelling } from './guards/spelling';
-import { vocabularyGuards } from './guards/vocabulary';
+import { matchSpelling } from './spelling';
 import type { Paraphraser } from './paraphraser';
 import { firstMerit, fullMerit } from './ranking';
 
@@ -100,7 +99,7 @@ export class CandidatePool {
     if (this.seen.some((other) => sameWording(other, masked, style))) return undefined;
     const fault = sameWording(source, masked, style)
       ? UNCHANGED
-      : checkRewrite(source, masked, style, vocabularyGuards(this.paraphraser.encoder.pieces));
+      : checkRewrite(source, masked, style, this.paraphraser.encoder.pieces);
     const text = fault ? undefined : subject.restore(masked);
     if (text === undefined) {
       this.refuse(fault ?? 'would have damaged the markup');

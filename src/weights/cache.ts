@@ -3,8 +3,8 @@ import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, rmdirSy
 import { dirname, join } from 'node:path';
 import { LapaError } from '../protocol/errors';
 import { assetsCache, hubCache } from './environment';
-import { diskError, fileSize, moveFile, namesIn, writing } from './files';
-import { tryLock } from './lock';
+import { diskError, fileSize, moveFile, namesIn, writing } from '../disk/files';
+import { tryLock } from '../disk/lock';
 import { type HubFile, MODEL_FILES } from './pinned';
 
 const OWN_FOLDER = '.lapa';

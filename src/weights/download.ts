@@ -6,8 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LapaError, messageOf, throwIfCancelled } from '../protocol/errors';
 import { addToSnapshot, downloadFolder, partialPath, snapshotFolder } from './cache';
 import { hubCache } from './environment';
-import { diskError, fileSize, formatBytes, systemCode } from './files';
-import { withLock } from './lock';
+import { diskError, fileSize, formatBytes, systemCode } from '../disk/files';
+import { withLock } from '../disk/lock';
 import type { HubFile, Revision } from './pinned';
 import { downloadError, type Source } from './source';
 

@@ -5,7 +5,7 @@ import type { ModelStatus, WantedModel } from '../protocol/models';
 import { cachedCommits, isCommit, snapshotFolder } from './cache';
 import { bytesLeft, download, type DownloadOptions, missingFiles, withRetries } from './download';
 import { assetsCache, isOffline, standInFolder } from './environment';
-import { fileSize, writing } from './files';
+import { fileSize, writing } from '../disk/files';
 import { fingerprint } from './localModel';
 import { MODEL_FILES, PINNED_MODELS, type Revision } from './pinned';
 import { downloadError, folderSource } from './source';

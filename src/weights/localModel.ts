@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LapaError } from '../protocol/errors';
-import { readRange } from './files';
+import { readRange } from '../disk/files';
 import { MODEL_FILES } from './pinned';
 import { openSafetensors } from './safetensors';
 

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { LapaError } from '../protocol/errors';
-import { readRange, writeAtomically } from './files';
+import { readRange, writeAtomically } from '../disk/files';
 
 export interface Weight {
   shape: number[];

@@ -1,7 +1,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { LapaError } from '../protocol/errors';
-import { fileSize } from './files';
+import { fileSize } from '../disk/files';
 import type { HubFile } from './pinned';
 
 /** Where one model's files come from. */

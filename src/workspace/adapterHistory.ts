@@ -2,8 +2,8 @@
 import { createReadStream, existsSync, renameSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { makeIgnoredFolder, namesIn, writeAtomically } from '../weights/files';
-import { withLock } from '../weights/lock';
+import { makeIgnoredFolder, namesIn, writeAtomically } from '../disk/files';
+import { withLock } from '../disk/lock';
 
 const KEPT_VERSIONS = 5;
 const VERSION_FILE = /^(\d+)\.safetensors$/;

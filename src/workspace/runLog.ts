@@ -3,7 +3,7 @@ import { appendFileSync, truncateSync } from 'node:fs';
 import { LapaError } from '../protocol/errors';
 import { parseJson } from '../protocol/json';
 import { type RunEvent, runEventSchema } from '../protocol/runs';
-import { diskError, fileSize, readRange, writing } from '../weights/files';
+import { diskError, fileSize, readRange, writing } from '../disk/files';
 
 const BLOCK_BYTES = 16 * 1024;
 const LINE_BREAK = 0x0a;

@@ -7,8 +7,8 @@ import { parseJson } from '../protocol/json';
 import {
   RUN_FORMAT, type RunEvent, type RunKind, type RunStart, runStartSchema, type RunSummary,
 } from '../protocol/runs';
-import { makeIgnoredFolder, namesIn, writing } from '../weights/files';
-import { isLocked, type Lock, tryLock } from '../weights/lock';
+import { makeIgnoredFolder, namesIn, writing } from '../disk/files';
+import { isLocked, type Lock, tryLock } from '../disk/lock';
 import type { Weights } from '../weights/safetensors';
 import { type Checkpoint, readCheckpoint, writeCheckpoint } from './checkpoint';
 import { appendEvent, findEvent, readEvents } from './runLog';

@@ -6,7 +6,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { fetchModel, installModels, modelStatus, removeModels } from '../../src/jobs/models';
 import { downloadFolder, partialPath, snapshotFolder } from '../../src/weights/cache';
 import { preparedFolder, resolveModel } from '../../src/weights/hub';
-import { tryLock } from '../../src/weights/lock';
+import { tryLock } from '../../src/disk/lock';
 import { PINNED_MODELS } from '../../src/weights/pinned';
 import { encodeSafetensors } from '../../src/weights/safetensors';
 import { bundle, failureOf, filesUnder, newFolder, ROOT, startNode } from '../faults/processes';

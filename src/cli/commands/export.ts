@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { formatBytes } from '../../weights/files';
+import { formatBytes } from '../../disk/files';
 import { runHere } from '../job';
 import { jsonOption, type JsonOption } from '../options';
 import { print, printJson, shortPath, table } from '../output';

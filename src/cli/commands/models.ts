@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { DEFAULT_BACKBONE, JUDGE_MODEL, type ModelStatus } from '../../protocol/models';
-import { formatBytes } from '../../weights/files';
+import { formatBytes } from '../../disk/files';
 import { PINNED_MODELS } from '../../weights/pinned';
 import { runHere } from '../job';
 import { jsonOption, type JsonOption } from '../options';

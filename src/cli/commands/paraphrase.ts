@@ -4,7 +4,7 @@ import { languageOfFile } from '../../prose/languages';
 import { LapaError } from '../../protocol/errors';
 import type { RuntimeOptions } from '../../protocol/models';
 import type { ParaphraseRequest, ParaphraseResult, TextRange } from '../../protocol/rewriting';
-import { diskError, formatBytes } from '../../weights/files';
+import { diskError, formatBytes } from '../../disk/files';
 import { runHere } from '../job';
 import { addRuntimeOptions, integer, jsonOption, type JsonOption, repeated, strengthOption } from '../options';
 import { note, oneLine, print, printJson } from '../output';

@@ -3,8 +3,8 @@ import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { STOP_SIGNALS } from '../../protocol/jobs';
-import { namesIn, writeAtomically } from '../../weights/files';
-import { isOwnedName, ownedName, ownerHasExited } from '../../weights/owners';
+import { namesIn, writeAtomically } from '../../disk/files';
+import { isOwnedName, ownedName, ownerHasExited } from '../../disk/owners';
 import type { Workload } from '../engine';
 import type { Watch } from './failures';
 import { trialResultSchema, type TrialResult } from './trial';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { sizeOf, type Node } from '../../graph/tensor';
-import { diskError, writeAtomically } from '../../weights/files';
+import { diskError, writeAtomically } from '../../disk/files';
 import type { FrozenWeights } from '../engine';
 import { quantizeColumns } from '../quantize';
 import type { ExternalData, OnnxWriter } from './writer';

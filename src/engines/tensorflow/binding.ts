@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { LapaError, messageOf } from '../../protocol/errors';
-import { namesIn } from '../../weights/files';
+import { namesIn } from '../../disk/files';
 
 const PACKAGE = '@tensorflow/tfjs-node-gpu';
 

@@ -1,5 +1,5 @@
 import type { ModelStatus, WantedModel } from '../../protocol/models';
-import { formatBytes } from '../../weights/files';
+import { formatBytes } from '../../disk/files';
 import { confirm } from '../notifications';
 import { describeProgress, withProgressBar } from '../progress';
 import type { JobOptions } from '../services';

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import type { CompareResult } from '../../protocol/comparison';
 import { parseJson } from '../../protocol/json';
-import { writeAtomically } from '../../weights/files';
+import { writeAtomically } from '../../disk/files';
 
 const FORMAT = 1;
 

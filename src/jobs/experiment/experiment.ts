@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { LapaError, throwIfCancelled } from '../../protocol/errors';
 import type { ExperimentRequest, ExperimentResult, StageSummary } from '../../protocol/experiments';
 import type { JobContext } from '../../protocol/jobs';
-import { makeIgnoredFolder } from '../../weights/files';
+import { makeIgnoredFolder } from '../../disk/files';
 import { chainOf, finishChain } from './chain';
 import { Corpora } from './corpora';
 import { cellsOf, pairsSeen, planOf, type Cell, type Plan } from './plan';

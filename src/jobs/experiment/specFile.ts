@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { en } from 'zod/locales';
 import { LapaError, messageOf } from '../../protocol/errors';
 import { SCALES, type Scale } from '../../protocol/experiments';
-import { diskError, namesIn } from '../../weights/files';
+import { diskError, namesIn } from '../../disk/files';
 import type { Where } from '../../workspace/adapters';
 import { problemsOf, SPEC_FORMAT, specSchema, type Spec } from './spec';
 

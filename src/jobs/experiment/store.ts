@@ -6,8 +6,8 @@ import * as z from 'zod/mini';
 import { LapaError } from '../../protocol/errors';
 import type { JobContext } from '../../protocol/jobs';
 import { parseJson } from '../../protocol/json';
-import { writeAtomically } from '../../weights/files';
-import { isLocked, withLock } from '../../weights/lock';
+import { writeAtomically } from '../../disk/files';
+import { isLocked, withLock } from '../../disk/lock';
 
 export const STORE_FORMAT = 1;
 

@@ -7,7 +7,7 @@ import type { ExperimentRow } from '../../protocol/experiments';
 import type { JobContext } from '../../protocol/jobs';
 import type { PairsFile } from '../../protocol/pairs';
 import type { FineTuneRequest, MetaTrainRequest, TrainingRequest, TrainingResult } from '../../protocol/training';
-import { writeAtomically } from '../../weights/files';
+import { writeAtomically } from '../../disk/files';
 import { readAdapterMetadata } from '../../workspace/adapterFile';
 import { listRuns } from '../../workspace/runs';
 import { fineTune } from '../fineTune';

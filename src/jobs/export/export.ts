@@ -10,7 +10,7 @@ import { LapaError, throwIfCancelled } from '../../protocol/errors';
 import type { ExportRequest, ExportResult } from '../../protocol/export';
 import type { JobContext } from '../../protocol/jobs';
 import { parseJson } from '../../protocol/json';
-import { formatBytes, namesIn, writeAtomically } from '../../weights/files';
+import { formatBytes, namesIn, writeAtomically } from '../../disk/files';
 import type { SafetensorsFile } from '../../weights/safetensors';
 import { findAdapter, loadAdapterWeights, type FoundAdapter } from '../../workspace/adapters';
 import { fetchModel } from '../models';

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { LapaError } from '../../protocol/errors';
-import { diskError } from '../../weights/files';
+import { diskError } from '../../disk/files';
 import { MAX_FILE_BYTES, MAX_LINES, MEGABYTE } from '../limits';
 import { SAMPLE_SIZE } from '../table';
 

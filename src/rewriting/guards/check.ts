@@ -10,21 +10,22 @@ import { negation } from './negation';
 import { opposites } from './opposites';
 import { roles } from './roles';
 import { type Guard, read } from './tokens';
+import { inventedWords, openingName, type Pieces } from './vocabulary';
 
 /** Why a masked rewrite must not be offered, such as "changed a number", or undefined if it may be. */
 export function checkRewrite(
   source: string,
   rewrite: string,
   style: StyleProfile,
-  further: Guard[] = [],
+  pieces: Pieces,
 ): string | undefined {
   if (!keepsMarkers(source, rewrite)) return 'lost or moved markup or a protected term';
-  const reason = firstReason(source, rewrite, style, further);
+  const reason = firstReason(source, rewrite, style, pieces);
   if (reason === undefined) return undefined;
   const taught = withoutTaughtEdits(source, rewrite, style);
   return taught.source === source && taught.rewrite === rewrite
     ? reason
-    : firstReason(taught.source, taught.rewrite, style, further);
+    : firstReason(taught.source, taught.rewrite, style, pieces);
 }
 
 /** Whether two texts differ only in case and punctuation, and the adapter was not taught such edits. */
@@ -37,11 +38,11 @@ export function sameWording(a: string, b: string, style: StyleProfile): boolean 
   });
 }
 
-function firstReason(source: string, rewrite: string, style: StyleProfile, further: Guard[]): string | undefined {
+function firstReason(source: string, rewrite: string, style: StyleProfile, pieces: Pieces): string | undefined {
   const guards: Guard[] = [
     pairedMarkup, numbers, units, negation, conditions, modals, opposites, roles, repetition, slips, foreignLetters,
     ...(style.surfaceEdits ? [namesInAnyCase] : [names, quotations, sentenceType, finalStop]),
-    lastWord, contentKept(style.lengthRatio), qualifiers, misspellings, ...further,
+    lastWord, contentKept(style.lengthRatio), qualifiers, misspellings, openingName(pieces), inventedWords(pieces),
   ];
   const [before, after] = [read(source), read(rewrite)];
   for (const guard of guards) {

@@ -2,16 +2,12 @@
 import { visible } from './facts';
 import { type Guard, isContent, stem } from './tokens';
 
-type Pieces = (word: string) => number;
+export type Pieces = (word: string) => number;
 
 const PIECES = { name: 3, invented: 4 };
 
-export function vocabularyGuards(pieces: Pieces): Guard[] {
-  return [openingName(pieces), inventedWords(pieces)];
-}
-
 /** A first word has a capital anyway. It is taken for a name if the vocabulary knows it better so, or hardly at all. */
-function openingName(pieces: Pieces): Guard {
+export function openingName(pieces: Pieces): Guard {
   return (source, rewrite) => {
     const first = /^\W*(\p{Lu}\p{Ll}+)/u.exec(visible(source))?.[1] ?? '';
     const lower = first.toLowerCase();
@@ -22,7 +18,7 @@ function openingName(pieces: Pieces): Guard {
 }
 
 /** Reaching for a synonym that it does not have, the model spells one: "concienence" for "cognition". */
-function inventedWords(pieces: Pieces): Guard {
+export function inventedWords(pieces: Pieces): Guard {
   return (source, rewrite) => {
     const isNew = (word: string): boolean => /^\p{L}+$/u.test(word) && !source.content.includes(stem(word));
     const isInvented = (word: string): boolean => isContent(word) && isNew(word) && pieces(word) >= PIECES.invented;

@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { damage, DAMAGE_KINDS } from '../../../bench/quality/damage';
 import { checkRewrite, sameWording } from '../../../src/rewriting/guards/check';
-import { matchSpelling } from '../../../src/rewriting/guards/spelling';
-import { learnStyle } from '../../../src/rewriting/guards/style';
-import { vocabularyGuards } from '../../../src/rewriting/guards/vocabulary';
+import { matchSpelling } from '../../../src/rewriting/spelling';
+import { learnStyle } from '../../../src/rewriting/style';
 
 const plain = { substitutions: [], surfaceEdits: false, lengthRatio: 1 };
+/** With a vocabulary that knows every word. */
+const check = (source, rewrite, style) => checkRewrite(source, rewrite, style, () => 1);
 const taught = (...substitutions) => ({ ...plain, substitutions });
 const pairsOf = (...rows) => rows.map(([source, target]) => ({ source, target }));
 
@@ -65,7 +66,7 @@ describe('checkRewrite', () => {
     ['It failed to start.', 'It did not start.', undefined],
     ['You must take a 10-minute break.', 'You have to rest for 10 minutes.', undefined],
   ])('%s → %s', (source, rewrite, reason) => {
-    expect(checkRewrite(source, rewrite, plain)).toEqual(reason && expect.stringContaining(reason));
+    expect(check(source, rewrite, plain)).toEqual(reason && expect.stringContaining(reason));
   });
 
   test.each([
@@ -76,19 +77,19 @@ describe('checkRewrite', () => {
     [['Github', 'GitHub'], 'Push to Github now.', 'Push to GitHub now.'],
     [['', 'at acme'], 'We build tools.', 'We at Acme build tools.'],
   ])('allows the taught edit %j', (edit, source, rewrite) => {
-    expect(checkRewrite(source, rewrite, plain)).toBeDefined();
-    expect(checkRewrite(source, rewrite, taught(edit))).toBeUndefined();
+    expect(check(source, rewrite, plain)).toBeDefined();
+    expect(check(source, rewrite, taught(edit))).toBeUndefined();
   });
 
   test('a taught edit excuses no other', () => {
-    expect(checkRewrite('You may restart it.', 'You must not restart it.', taught(['may', 'must'])))
+    expect(check('You may restart it.', 'You must not restart it.', taught(['may', 'must'])))
       .toMatch(/negation/);
   });
 
   test('a short style may shorten', () => {
     const pair = ['It is worth pointing out the simple fact that the pump leaks.', 'The pump leaks.'];
-    expect(checkRewrite(...pair, plain)).toMatch(/left out/);
-    expect(checkRewrite(...pair, { ...plain, lengthRatio: 0.6 })).toBeUndefined();
+    expect(check(...pair, plain)).toMatch(/left out/);
+    expect(check(...pair, { ...plain, lengthRatio: 0.6 })).toBeUndefined();
   });
 });
 
@@ -151,7 +152,7 @@ describe('learnStyle', () => {
 test('each kind of damage changes the meaning, and is rejected', () => {
   const source = 'The client may send it to the server, because the line is free until noon.';
   const rewrite = 'The client may pass it to the server, because the line is open until noon.';
-  expect(checkRewrite(source, rewrite, plain)).toBeUndefined();
+  expect(check(source, rewrite, plain)).toBeUndefined();
   const damaged = DAMAGE_KINDS.map((kind) => damage(source, rewrite, kind));
   expect(damaged).toEqual([
     rewrite.replace('is open', 'is not open'),
@@ -160,7 +161,7 @@ test('each kind of damage changes the meaning, and is rejected', () => {
     rewrite.replace('may', 'must'),
     rewrite.replace('until', 'since'),
   ]);
-  for (const text of damaged) expect(checkRewrite(source, text, plain)).toBeDefined();
+  for (const text of damaged) expect(check(source, text, plain)).toBeDefined();
 });
 
 test.each([
@@ -172,7 +173,7 @@ test.each([
   ['They gave gabapentin.', 'Gabapentin was given.', undefined],
 ])('rare words are neither lost nor invented: %s as %s', (source, rewrite, reason) => {
   const pieces = (word) => ({ osei: 3, Osei: 3, python: 2, concienence: 4, gabapentin: 4 })[word] ?? 1;
-  expect(checkRewrite(source, rewrite, plain, vocabularyGuards(pieces))).toBe(reason);
+  expect(checkRewrite(source, rewrite, plain, pieces)).toBe(reason);
 });
 
 test.each([
@@ -180,5 +181,5 @@ test.each([
   ['Then ask Osei about it.', 'Then ask Ose about it.', 'changed a name'],
   ['Check it before the audit.', 'Check it before the', 'is unfinished'],
 ])('an adapter that edits case and punctuation still keeps names and endings: %s as %s', (source, rewrite, reason) => {
-  expect(checkRewrite(source, rewrite, { ...plain, surfaceEdits: true })).toBe(reason);
+  expect(check(source, rewrite, { ...plain, surfaceEdits: true })).toBe(reason);
 });

@@ -1,8 +1,8 @@
 import { diffArrays } from 'diff';
-import { bareText } from '../../pairs/text';
-import type { StyleProfile } from '../../protocol/adapters';
-import type { Pair } from '../../protocol/pairs';
-import { isContent } from './tokens';
+import { bareText } from '../pairs/text';
+import type { StyleProfile } from '../protocol/adapters';
+import type { Pair } from '../protocol/pairs';
+import { isContent } from './guards/tokens';
 
 const SAMPLE_SIZE = 4_000;
 const MAX_SUBSTITUTIONS = 200;

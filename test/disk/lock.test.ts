@@ -1,7 +1,7 @@
 import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isLocked, tryLock, withLock } from '../../src/weights/lock';
+import { isLocked, tryLock, withLock } from '../../src/disk/lock';
 import { newFolder } from '../faults/processes';
 
 const silence = (folder) => readdirSync(folder).forEach((name) => utimesSync(join(folder, name), 0, 0));

@@ -1,6 +1,6 @@
-import type { StyleProfile } from '../../protocol/adapters';
-import { type Dialect, variantOf } from './dialects';
-import { endingOf } from './form';
+import type { StyleProfile } from '../protocol/adapters';
+import { type Dialect, variantOf } from './guards/dialects';
+import { endingOf } from './guards/form';
 
 const WORD = /\p{L}+/gu;
 
