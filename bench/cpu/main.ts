@@ -14,6 +14,7 @@ import { benchAdapter } from './adapter';
 import { productLimit } from './limit';
 import { Peers } from './peers';
 import { precision } from './precision';
+import { reading } from './reading';
 import { scaling } from './scaling';
 import { batch, sentence, training } from './speed';
 import { Subject } from './subject';
@@ -63,6 +64,7 @@ export async function main(args: string[]): Promise<void> {
     start: ['Starting', each(start)],
     suggestion: ['A 20-word sentence, with a warm worker', each(suggestion)],
     scaling: ['Ten times the work', each(scaling)],
+    reading: ['Reading a million pairs', reading],
     precision: ['int8 against float32', each((subject) => precision(subject, Number(values.sentences)))],
   };
   const chosen = values.only ?? Object.keys(parts);

@@ -6,11 +6,12 @@ import { loadBackbone, loadEngine, loadGenerator, loadParaphraser } from '../../
 import type { Backbone } from '../../src/models/backbone';
 import { DEFAULT_ENCODING, type Example } from '../../src/models/encoding';
 import { Random } from '../../src/pairs/random';
+import { readPairs } from '../../src/pairs/read';
 import type { AdapterShape } from '../../src/protocol/adapters';
 import { messageOf } from '../../src/protocol/errors';
 import type { JobContext, JobEvent } from '../../src/protocol/jobs';
 import type { RuntimeOptions } from '../../src/protocol/models';
-import type { Pair } from '../../src/protocol/pairs';
+import type { Pair, PairsFile } from '../../src/protocol/pairs';
 import type { FineTuneRequest } from '../../src/protocol/training';
 import { Paraphraser } from '../../src/rewriting/paraphraser';
 import { adamwStep, zeroMoments, type Moments } from '../../src/training/adamw';
@@ -100,6 +101,10 @@ class Lapa {
   async fineTune({ workspace, ...request }: FineTuneRequest & { workspace: string }) {
     await runJob('fineTune', request, { ...this.context, workspace });
     return {};
+  }
+
+  async read(file: PairsFile) {
+    return { length: (await readPairs(file)).records.length };
   }
 
   private async paraphraser(): Promise<Paraphraser> {

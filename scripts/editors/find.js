@@ -16,7 +16,8 @@ function findInstalledEditor() {
 }
 
 /** Desktop VS Code where it can be shown and downloaded, and otherwise code-server. `LAPA_EDITOR` picks one. */
-async function findEditor(version = EDITOR_VERSIONS[0]) {
+async function findEditor(version = process.env.LAPA_EDITOR_VERSION ?? EDITOR_VERSIONS[0]) {
+  if (!RELEASES[version]) throw new Error(`LAPA_EDITOR_VERSION must be ${EDITOR_VERSIONS.join(' or ')}.`);
   const sources = { desktop: downloadDesktop, server: installCodeServer };
   const problems = [];
   for (const [kind, fetchEditor] of Object.entries(sources)) {

@@ -137,6 +137,12 @@ export async function openEditor(options: EditorOptions = {}) {
       await notification.waitFor({ timeout });
       return notification;
     },
+    /** Leaves Restricted Mode. */
+    async trust() {
+      await editor.statusBar.getByText('Restricted Mode').click();
+      await page.getByRole('button', { name: /^Trust\b/ }).first().click();
+      await editor.statusBar.getByText('Restricted Mode').waitFor({ state: 'hidden' });
+    },
     async reload() {
       await Promise.all([page.waitForEvent('load'), editor.command('Developer: Reload Window')]);
       await ready();
