@@ -1,6 +1,7 @@
 // How the shipped adapters and their parents are trained. A parent comes before its children.
+import { Random } from '../../src/pairs/random';
 import type { Pair } from '../../src/protocol/pairs';
-import { Dealer } from './corpus';
+import { Dealer, SHIPPED_STYLES } from './corpus';
 import { familyPairs } from './tasks';
 
 interface Stage {
@@ -13,8 +14,25 @@ interface Stage {
 
 const BASE_PAIRS = { light: 2700, medium: 4230, strong: 2070 };
 const FURTHER_PAIRS = { light: 3000, medium: 5500, strong: 3400, formal: 800, plain: 800 };
+const STYLE_PAIRS = 1600;
+
+const FAMILIES = 500;
+const META_STEPS = 80;
+const META_FLAGS = '--tasks 2 --shots 12 --inner-steps 3 --inner-batch-size 4 --inner-lr 3e-4 --lr 1e-3';
+/** Two tasks, each with 12 support and 12 query pairs. The plain control takes as many gradients. */
+const PAIRS_A_STEP = 48;
 
 const mixedValid = (): Promise<Pair[]> => new Dealer('valid').deal({ light: 36, medium: 56, strong: 28 });
+
+function styleStage(style: string): Stage {
+  return {
+    command: 'fine-tune',
+    train: () => new Dealer('train').deal({ [style]: STYLE_PAIRS }),
+    valid: () => new Dealer('valid').deal({ [style]: 64 }),
+    flags: '--from general --epochs 1 --lr 5e-4',
+    shipped: true,
+  };
+}
 
 export const STAGES: Record<string, Stage> = {
   base: {
@@ -35,11 +53,19 @@ export const STAGES: Record<string, Stage> = {
     flags: '--from base',
     shipped: true,
   },
+  ...Object.fromEntries(SHIPPED_STYLES.map((style) => [style, styleStage(style)])),
   start: {
     command: 'meta-train',
-    train: () => familyPairs('train', 500),
+    train: () => familyPairs('train', FAMILIES),
     valid: () => familyPairs('valid', 8),
-    flags: '--from base --steps 200 --tasks 2 --shots 12 --inner-steps 3 --inner-batch-size 4 --inner-lr 1e-3 --lr 5e-4',
+    flags: `--from none --steps ${META_STEPS} ${META_FLAGS}`,
+    shipped: false,
+  },
+  'plain-start': {
+    command: 'fine-tune',
+    train: async () => new Random(1).shuffled(await familyPairs('train', FAMILIES)).slice(0, META_STEPS * PAIRS_A_STEP),
+    valid: async () => new Random(1).shuffled(await familyPairs('valid', 8)).slice(0, 96),
+    flags: '--from none --epochs 1 --no-assess',
     shipped: false,
   },
 };

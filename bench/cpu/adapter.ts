@@ -1,7 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { toJsonLines } from '../../src/pairs/jsonLines';
+import { runCli, writePairs } from '../systems/cli';
 import { corpus } from './subject';
 
 const PAIRS = 800;
@@ -12,10 +11,8 @@ export async function benchAdapter(backbone: string, threads: number): Promise<s
   const name = backbone.replace(/\W+/g, '-');
   const path = join(workspace, `${name}.safetensors`);
   if (existsSync(path)) return path;
-  mkdirSync(workspace, { recursive: true });
-  writeFileSync(join(workspace, 'pairs.jsonl'), toJsonLines((await corpus('train')).slice(0, PAIRS)));
+  const file = writePairs(workspace, 'pairs', (await corpus('train')).slice(0, PAIRS));
   const flags = ['--backbone', backbone, '--from', 'none', '--epochs', '1', '--no-assess', `--threads=${threads}`];
-  const call = [resolve('dist', 'cli.js'), 'fine-tune', 'pairs.jsonl', '--name', name, '--out', path, ...flags];
-  execFileSync(process.execPath, call, { cwd: workspace, stdio: ['ignore', 'ignore', 'inherit'] });
+  runCli(workspace, ['fine-tune', file, '--name', name, '--out', path, ...flags]);
   return path;
 }

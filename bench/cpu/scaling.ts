@@ -1,8 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { toJsonLines } from '../../src/pairs/jsonLines';
 import type { Pair } from '../../src/protocol/pairs';
+import { writePairs } from '../systems/cli';
 import type { Reply } from '../systems/contender';
 import { BATCH_SIZE, decodeRounds } from '../systems/races';
 import { memory, type Row, timing } from '../systems/report';
@@ -15,8 +15,7 @@ async function fineTune(subject: Subject, pairs: Pair[]): Promise<Reply> {
   const workspace = mkdtempSync(join(tmpdir(), 'lapa-bench-'));
   const lapa = await subject.lapa();
   try {
-    const path = join(workspace, 'pairs.jsonl');
-    writeFileSync(path, toJsonLines(pairs));
+    const path = writePairs(workspace, 'pairs', pairs);
     const settings = { backbone: subject.files.name, from: 'none', epochs: 1, batchSize: BATCH_SIZE, assess: false };
     return await lapa.call('fineTune', { workspace, name: 'scaling', file: { path }, ...settings });
   } finally {

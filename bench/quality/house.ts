@@ -2,10 +2,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fineTune } from '../../src/jobs/fineTune';
 import { paraphrase } from '../../src/jobs/paraphrase';
-import { toJsonLines } from '../../src/pairs/jsonLines';
-import { readPairs } from '../../src/pairs/read';
+import { readPairs, toPairs } from '../../src/pairs/read';
 import type { JobContext } from '../../src/protocol/jobs';
 import { checkRules } from '../../test/sample/houseRules';
+import { writePairs } from '../systems/cli';
 import { percent } from './suggestions';
 
 const PAIRS = 32;
@@ -13,8 +13,7 @@ const PAIRS = 32;
 /** Fine-tunes on the sample's first pairs with default settings, and counts the rules that top suggestions follow. */
 export async function houseStyleRows(split: 'tune' | 'test', context: JobContext): Promise<string[][]> {
   const { records } = await readPairs({ path: join(context.resources, 'sample', 'house-style.csv') });
-  const path = join(context.workspace, 'house.jsonl');
-  writeFileSync(path, toJsonLines(records.slice(0, PAIRS)));
+  const path = writePairs(context.workspace, 'house', toPairs(records).slice(0, PAIRS));
   const began = performance.now();
   await fineTune({ name: 'house', file: { path } }, context);
   const rows = [[`Fine-tuning on ${PAIRS} pairs`, `${Math.round((performance.now() - began) / 1000)} s`]];

@@ -9,6 +9,7 @@ import { printTable } from '../systems/report';
 import { rejectionRows } from './checks';
 import { houseStyleRows } from './house';
 import { labelRows, sheetOf } from './labelling';
+import { styleRows } from './styles';
 import { coverageRows, readLines, suggest } from './suggestions';
 
 const WORKSPACE = resolve('.cache', 'quality');
@@ -64,7 +65,9 @@ export async function main(args: string[]): Promise<void> {
     );
   } else if (part === 'house') {
     print('House style', ['Measured'], await houseStyleRows(test ? 'test' : 'tune', context));
+  } else if (part === 'styles') {
+    printTable('Styles', await styleRows(test ? 'test' : 'valid', context));
   } else {
-    throw new Error('Name a part: suggestions FILE, labels FILE, checks or house.');
+    throw new Error('Name a part: suggestions FILE, labels FILE, checks, house or styles.');
   }
 }

@@ -1,7 +1,7 @@
 import { LapaError } from '../protocol/errors';
 import type { TextRange } from '../protocol/rewriting';
 
-export const MAX_DOCUMENT_CHARACTERS = 20_000_000;
+const MAX_DOCUMENT_CHARACTERS = 20_000_000;
 export const MAX_SELECTION_CHARACTERS = 300_000;
 /** The selection with the text around it that must be parsed too. */
 export const MAX_PASSAGE_CHARACTERS = 400_000;
