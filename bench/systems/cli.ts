@@ -13,8 +13,8 @@ export function writePairs(workspace: string, name: string, pairs: Pair[]): stri
   return path;
 }
 
-/** Only its progress is shown, so that a benchmark's output holds nothing but tables. */
+/** All that it prints goes to stderr, so that a benchmark's output holds nothing but tables. */
 export function runCli(workspace: string, args: string[]): void {
   const call = [resolve('dist', 'cli.js'), ...args];
-  execFileSync(process.execPath, call, { cwd: workspace, stdio: ['ignore', 'ignore', 'inherit'] });
+  execFileSync(process.execPath, call, { cwd: workspace, stdio: ['ignore', process.stderr, process.stderr] });
 }

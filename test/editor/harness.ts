@@ -137,11 +137,12 @@ export async function openEditor(options: EditorOptions = {}) {
       await notification.waitFor({ timeout });
       return notification;
     },
-    /** Leaves Restricted Mode. */
+    /** Leaves Restricted Mode, and closes every editor, since the one for trust can be modal. */
     async trust() {
       await editor.statusBar.getByText('Restricted Mode').click();
       await page.getByRole('button', { name: /^Trust\b/ }).first().click();
       await editor.statusBar.getByText('Restricted Mode').waitFor({ state: 'hidden' });
+      await editor.command('View: Close All Editors');
     },
     async reload() {
       await Promise.all([page.waitForEvent('load'), editor.command('Developer: Reload Window')]);

@@ -70,6 +70,7 @@ test('paraphrasing works in Restricted Mode', async () => {
 
 test('fine-tuning on the sample ends in a verdict, one click from active', SLOW, async () => {
   await editor.trust();
+  await editor.openFile('sample/guide.md');
   await editor.page.locator('.activitybar .action-label[aria-label^="LAPA"]').click();
   await editor.command('LAPA: Fine-Tune Adapter on File');
   await editor.pick('house-style.csv');

@@ -127,13 +127,9 @@ test("Restricted Mode leaves out the workspace's adapters, its choice of adapter
   expect(await adapterRow('team').count()).toBe(0);
   await editor.screenshot('restricted');
 
-  await editor.page.getByRole('button', { name: 'Manage Workspace Trust' }).click();
-  await editor.page
-    .getByRole('button', { name: /^Trust\b/ })
-    .first()
-    .click();
+  await editor.page.getByRole('button', { name: 'Manage Workspace Trust' }).waitFor();
+  await editor.trust();
   await adapterRow('team, active').waitFor();
-  await editor.command('View: Close All Editors');
   await editor.openFile('a.md');
   await editor.statusBar.getByText('LAPA: team').waitFor();
 });
