@@ -43,7 +43,7 @@ async function checkPackage(packagePath, target) {
     `${native}onnxruntime_binding.node`,
     native + library[target.split('-')[0]],
     'dist/node_modules/onnxruntime-common/dist/cjs/index.js',
-    'resources/adapters/general.safetensors',
+    ...['general', 'plain', 'formal', 'concise'].map((name) => `resources/adapters/${name}.safetensors`),
     'license.txt',
     'notices.md',
     'dist/third-party-licenses.txt',

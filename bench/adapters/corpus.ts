@@ -6,8 +6,6 @@ import { joined, withEmphasis, withSpans } from './augment';
 
 export type Split = 'train' | 'valid' | 'test';
 
-export const SHIPPED_STYLES = ['plain', 'formal', 'concise'];
-
 export function corpusFile(style: string, split: Split): string {
   return join('resources', 'corpus', `prose-${style}`, `${split}.jsonl`);
 }

@@ -1,7 +1,7 @@
 // How the shipped adapters and their parents are trained. A parent comes before its children.
 import { Random } from '../../src/pairs/random';
 import type { Pair } from '../../src/protocol/pairs';
-import { Dealer, SHIPPED_STYLES } from './corpus';
+import { Dealer } from './corpus';
 import { familyPairs } from './tasks';
 
 interface Stage {
@@ -14,7 +14,9 @@ interface Stage {
 
 const BASE_PAIRS = { light: 2700, medium: 4230, strong: 2070 };
 const FURTHER_PAIRS = { light: 3000, medium: 5500, strong: 3400, formal: 800, plain: 800 };
-const STYLE_PAIRS = 1600;
+/** Leaving words out takes longer to learn than a register does. */
+const STYLE_PAIRS: Record<string, number> = { plain: 1600, formal: 1600, concise: 3200 };
+export const SHIPPED_STYLES = Object.keys(STYLE_PAIRS);
 
 const FAMILIES = 500;
 const META_STEPS = 80;
@@ -27,7 +29,7 @@ const mixedValid = (): Promise<Pair[]> => new Dealer('valid').deal({ light: 36, 
 function styleStage(style: string): Stage {
   return {
     command: 'fine-tune',
-    train: () => new Dealer('train').deal({ [style]: STYLE_PAIRS }),
+    train: () => new Dealer('train').deal({ [style]: STYLE_PAIRS[style] }),
     valid: () => new Dealer('valid').deal({ [style]: 64 }),
     flags: '--from general --epochs 1 --lr 5e-4',
     shipped: true,

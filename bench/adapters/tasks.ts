@@ -32,9 +32,8 @@ export async function familyPairs(split: Split, families: number): Promise<Pair[
     return pairs
       .filter(({ domain, source }) => domain === pairs[0].domain && sources.has(source))
       .slice(0, FAMILY_SIZE)
-      .map(({ source, target }) =>
-        backwards ? { source: target, target: source } : { source: from === to ? source : sources.get(source)!, target },
-      );
+      .map(({ source, target }) => ({ source: from === to ? source : sources.get(source)!, target }))
+      .map((pair) => (backwards ? { source: pair.target, target: pair.source } : pair));
   };
 
   const made: Pair[][] = [];

@@ -4,7 +4,8 @@ import { words } from '../../src/prose/words';
 import { DEFAULT_ADAPTER } from '../../src/protocol/adapters';
 import type { CompareResult } from '../../src/protocol/comparison';
 import type { JobContext } from '../../src/protocol/jobs';
-import { corpusFile, SHIPPED_STYLES, type Split } from '../adapters/corpus';
+import { corpusFile, type Split } from '../adapters/corpus';
+import { SHIPPED_STYLES } from '../adapters/stages';
 import type { Row } from '../systems/report';
 
 /** Checked suggestions take several times as long as top beams. */

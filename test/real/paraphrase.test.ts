@@ -152,3 +152,19 @@ describe('a document', () => {
     expect(progress).toEqual([[1, 300]]);
   });
 });
+
+describe('the shipped styles', () => {
+  it('concise shortens a wordy sentence', async () => {
+    const source = 'In order to finish the installation, it will be necessary for you to restart your computer.';
+    const [best] = await suggestions(source, { adapter: 'concise', count: 1 });
+    expect(best).toMatch(/restart/i);
+    expect(best.length).toBeLessThan(0.8 * source.length);
+  });
+
+  it.each([
+    ['plain', 'Residents are required to obtain a permit prior to commencing construction.', /obtain|prior|commenc/],
+    ['formal', "We can't fix the printer today, so we'll get back to you later.", /can't|we'll/],
+  ])('%s drops the words of the other register', async (adapter, source, unwanted) => {
+    expect((await suggestions(source, { adapter, count: 1 }))[0]).not.toMatch(unwanted);
+  });
+});
