@@ -12,8 +12,8 @@ import { resolveStart } from './training/start';
 import { withinTokenLimit } from './training/tokenLimit';
 
 /** The outer rate, and the inner one for each optimizer. Pretrained weights take smaller steps than an adapter's. */
-const LEARNING_RATES = {
-  adapter: { outer: 3e-4, adamw: 3e-4, sgd: 0.01 },
+export const LEARNING_RATES = {
+  adapter: { outer: 3e-4, adamw: 3e-4, sgd: 3e-3 },
   backbone: { outer: 3e-5, adamw: 3e-5, sgd: 1e-3 },
 };
 /** One to adapt to, and one to be tested on. */
