@@ -52,6 +52,8 @@ export async function createInstallation(options: EditorOptions) {
     'files.simpleDialog.enable': true,
     'security.workspace.trust.startupPrompt': 'never',
     'editor.minimap.enabled': false,
+    // While a modal editor has the focus, it swallows F1 and the workbench's other keys.
+    'workbench.editor.useModal': 'off',
     ...options.settings,
   });
   cpSync(inject('extensions'), extensions, { recursive: true });
@@ -137,7 +139,7 @@ export async function openEditor(options: EditorOptions = {}) {
       await notification.waitFor({ timeout });
       return notification;
     },
-    /** Leaves Restricted Mode, and closes every editor, since the one for trust can be modal. */
+    /** Leaves Restricted Mode, and closes every editor. */
     async trust() {
       await editor.statusBar.getByText('Restricted Mode').click();
       await page.getByRole('button', { name: /^Trust\b/ }).first().click();
