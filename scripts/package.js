@@ -43,7 +43,7 @@ async function checkPackage(packagePath, target) {
     `${native}onnxruntime_binding.node`,
     native + library[target.split('-')[0]],
     'dist/node_modules/onnxruntime-common/dist/cjs/index.js',
-    ...['general', 'plain', 'formal', 'concise'].map((name) => `resources/adapters/${name}.safetensors`),
+    ...fs.readdirSync(path.join(root, 'resources', 'adapters')).map((file) => `resources/adapters/${file}`),
     'license.txt',
     'notices.md',
     'dist/third-party-licenses.txt',

@@ -20,9 +20,10 @@ export const SHIPPED_STYLES = Object.keys(STYLE_PAIRS);
 
 const FAMILIES = 500;
 const META_STEPS = 80;
-const META_FLAGS = '--tasks 2 --shots 12 --inner-steps 3 --inner-batch-size 4 --inner-lr 3e-4 --lr 1e-3';
-/** Two tasks, each with 12 support and 12 query pairs. The plain control takes as many gradients. */
-const PAIRS_A_STEP = 48;
+const [TASKS, SHOTS] = [2, 12];
+const META_FLAGS = `--tasks ${TASKS} --shots ${SHOTS} --inner-steps 3 --inner-batch-size 4 --inner-lr 3e-4 --lr 1e-3`;
+/** The inner steps take each support pair once. The plain control takes as many gradients. */
+const PAIRS_A_STEP = TASKS * 2 * SHOTS;
 
 const mixedValid = (): Promise<Pair[]> => new Dealer('valid').deal({ light: 36, medium: 56, strong: 28 });
 
