@@ -17,7 +17,8 @@ import { Paraphraser } from '../../src/rewriting/paraphraser';
 import { adamwStep, zeroMoments, type Moments } from '../../src/training/adamw';
 import { Layout, type Vector } from '../../src/training/layout';
 import { BackboneObjective } from '../../src/training/objective';
-import { findAdapter, loadAdapterWeights } from '../../src/workspace/adapters';
+import { readAdapterWeights } from '../../src/workspace/adapterFile';
+import { findAdapter } from '../../src/workspace/adapters';
 
 /** That of the shipped adapters. */
 export const SHAPE: AdapterShape = { width: 128, perLayer: 1, trains: 'adapter' };
@@ -80,7 +81,7 @@ class Lapa {
     const { path, metadata } = findAdapter(this.context, this.adapter!);
     const { encoder } = await this.paraphraser();
     const objective = new BackboneObjective(await loadEngine('training', this.context), this.backbone, metadata.shape);
-    const weights = loadAdapterWeights(path);
+    const weights = readAdapterWeights(path);
     const vector = objective.layout.join((name) => weights.get(name)!.data);
     const loss = await objective.loss(vector, pairs.map((pair) => encoder.example(pair)));
     await objective.release();

@@ -10,7 +10,8 @@ import type { JobContext } from '../protocol/jobs';
 import { JUDGE_MODEL } from '../protocol/models';
 import { Paraphraser } from '../rewriting/paraphraser';
 import type { Weights } from '../weights/safetensors';
-import { loadAdapterWeights, type FoundAdapter } from '../workspace/adapters';
+import { readAdapterWeights } from '../workspace/adapterFile';
+import type { FoundAdapter } from '../workspace/adapters';
 import { fetchModel } from './models';
 
 /** Keeps the last value that was made, until another key is asked for. */
@@ -73,7 +74,7 @@ export async function loadParaphraser(adapter: FoundAdapter, context: JobContext
   const model = await loadBackbone(metadata.backbone.name, metadata.backbone.commit, context);
   const compiled = await loadGenerator(model, metadata.shape, context);
   const { mtimeMs, ino } = statSync(path);
-  const weights = await adapterWeights.get([path, mtimeMs, ino], () => loadAdapterWeights(path));
+  const weights = await adapterWeights.get([path, mtimeMs, ino], () => readAdapterWeights(path));
   compiled.parameters.requireFit(weights, adapter.name);
   return new Paraphraser(compiled, weights, metadata.encoding);
 }

@@ -46,10 +46,6 @@ export function refersTo(where: Where, nameOrPath: string, { name, path }: { nam
   return (name !== undefined && sameName(name, nameOrPath)) || resolve(where.workspace, nameOrPath) === path;
 }
 
-export function loadAdapterWeights(path: string): Weights {
-  return readAdapterWeights(path);
-}
-
 /** Where the workspace keeps an adapter of that name. It refuses a name that is not valid. */
 export function adapterPath(where: Pick<Where, 'workspace'>, name: string): string {
   const problem = adapterNameProblem(name);

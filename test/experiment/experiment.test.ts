@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { loadAdapterWeights } from '../../src/workspace/adapters';
+import { readAdapterWeights } from '../../src/workspace/adapterFile';
 import { listRuns } from '../../src/workspace/runs';
 import { failureOf, filesUnder } from '../faults/processes';
 import { errorOf, installProduct, outputOf } from '../faults/product';
@@ -64,7 +64,7 @@ describe('a whole spec', () => {
     expect(JSON.parse(readFileSync(join(workspace.path, '.lapa/runs', run.id, 'run.json'), 'utf8')).request.from).toBe(
       meta.adapter,
     );
-    expect(loadAdapterWeights(rowOf(result, 'whole.seed1').stages[0].adapter).has('shared.weight')).toBe(true);
+    expect(readAdapterWeights(rowOf(result, 'whole.seed1').stages[0].adapter).has('shared.weight')).toBe(true);
   });
 
   test("writes the outputs, a table and a plot, in which the spec's words stay text", () => {

@@ -4,7 +4,8 @@ import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { loadEngine, loadParaphraser } from '../../src/jobs/loaded';
 import { BackboneObjective } from '../../src/training/objective';
-import { findAdapter, loadAdapterWeights } from '../../src/workspace/adapters';
+import { readAdapterWeights } from '../../src/workspace/adapterFile';
+import { findAdapter } from '../../src/workspace/adapters';
 import { newWorkspace } from '../experiment/workspace';
 import { failureOf, filesUnder, startNode } from '../faults/processes';
 import { tinyPairs, writeRandomModel } from '../support/tinyModels';
@@ -126,7 +127,7 @@ describe.each([
     const examples = HELD_OUT.map((pair) => paraphraser.encoder.example(pair));
     const engine = await loadEngine('training', workspace.context);
     const objective = new BackboneObjective(engine, paraphraser.generator.backbone, adapter.metadata.shape);
-    const weights = loadAdapterWeights(adapter.path);
+    const weights = readAdapterWeights(adapter.path);
     const loss = await objective.loss(
       objective.layout.join((name) => weights.get(name).data),
       examples,

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from '../../esbuild.js';
-import { loadAdapterWeights } from '../../src/workspace/adapters';
+import { readAdapterWeights } from '../../src/workspace/adapterFile';
 import { tinyPairs, writeRandomModel } from '../support/tinyModels';
 import { hubVariables } from '../weights/fakeHub';
 import { startWorker } from '../worker/host';
@@ -46,7 +46,7 @@ export async function installProduct({ native = true } = {}) {
       train: (flags, options) => start(training(flags), options).ended,
       startWorker: (...args) =>
         startWorker([worker, ...args], { workspace: path, resources, runtime: { threads: 1 } }, { env: environment }),
-      weightsOf: (name) => loadAdapterWeights(join(path, '.lapa/adapters', `${name}.safetensors`)),
+      weightsOf: (name) => readAdapterWeights(join(path, '.lapa/adapters', `${name}.safetensors`)),
     };
   }
 

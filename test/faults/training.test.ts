@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { writeSafetensors } from '../../src/weights/safetensors';
 import { previousVersions } from '../../src/workspace/adapterHistory';
-import { adapterPath, loadAdapterWeights } from '../../src/workspace/adapters';
+import { readAdapterWeights } from '../../src/workspace/adapterFile';
+import { adapterPath } from '../../src/workspace/adapters';
 import { listRuns, requestStop } from '../../src/workspace/runs';
 import { tinyPairs, writeRandomModel } from '../support/tinyModels';
 import { fakeHub } from '../weights/fakeHub';
@@ -179,7 +180,7 @@ test('two trainings at once under one name both keep their result', async () => 
 
   expect(listRuns(together.path).map(({ status }) => status)).toEqual(['finished', 'finished']);
   const path = pathOf(together, 'same');
-  const kept = [path, ...previousVersions(path)].map(loadAdapterWeights);
+  const kept = [path, ...previousVersions(path)].map(readAdapterWeights);
   for (const seed of [1, 2]) expect(kept).toContainEqual(apart.weightsOf(`seed-${seed}`));
   outputOf(await together.lapa('adapters restore same'));
   expect(together.weightsOf('same')).toEqual(kept[1]);

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { runJob } from '../../src/jobs/index';
 import { verdictOf } from '../../src/jobs/training/verdict';
-import { findAdapter, loadAdapterWeights } from '../../src/workspace/adapters';
+import { readAdapterWeights } from '../../src/workspace/adapterFile';
+import { findAdapter } from '../../src/workspace/adapters';
 import { readRunSettings, runFolder } from '../../src/workspace/runs';
 import { isolatedFolder } from '../support/tinyBackbone';
 import { tinyPairs, writeRandomModel } from '../support/tinyModels';
@@ -35,7 +36,7 @@ function file(name, records) {
   return { path: name };
 }
 
-const weightsOf = ({ adapter }) => loadAdapterWeights(adapter.path);
+const weightsOf = ({ adapter }) => readAdapterWeights(adapter.path);
 const tiny = { backbone: './bart', learningRate: 0.01, width: 8 };
 const requests = {
   fineTune: { ...tiny, file: file('few.jsonl', pairs.slice(0, 24)), epochs: 3, assess: false },

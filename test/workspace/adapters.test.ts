@@ -6,16 +6,9 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { writeSafetensors } from '../../src/weights/safetensors';
 import { previousVersions } from '../../src/workspace/adapterHistory';
 import { adapterNameProblem } from '../../src/workspace/adapterName';
+import { readAdapterWeights } from '../../src/workspace/adapterFile';
 import {
-  adapterPath,
-  adaptersFolder,
-  findAdapter,
-  importAdapter,
-  listAdapters,
-  loadAdapterWeights,
-  renameAdapter,
-  restoreAdapter,
-  saveAdapter,
+  adapterPath, adaptersFolder, findAdapter, importAdapter, listAdapters, renameAdapter, restoreAdapter, saveAdapter,
 } from '../../src/workspace/adapters';
 import { failureOf, filesUnder, newFolder } from '../faults/processes';
 import { METADATA, sampleWeights } from './sample';
@@ -29,7 +22,7 @@ beforeEach(async () => {
 });
 
 const save = (name, mark) => saveAdapter(adapterPath(where, name), sampleWeights(mark), METADATA);
-const markOf = (path) => loadAdapterWeights(path).get('down.bias').data[0];
+const markOf = (path) => readAdapterWeights(path).get('down.bias').data[0];
 
 describe('the file', () => {
   test.each(['float32', 'int8'])('format 1 in %s still opens', (dataType) => {
@@ -37,7 +30,7 @@ describe('the file', () => {
       origin: 'file',
       metadata: { ...METADATA, dataType },
     });
-    expect(loadAdapterWeights(fixture(dataType))).toEqual(sampleWeights());
+    expect(readAdapterWeights(fixture(dataType))).toEqual(sampleWeights());
   });
 
   test('int8 is within half a step of each row, keeps vectors exact, and is a quarter of the size', async () => {
@@ -48,7 +41,7 @@ describe('the file', () => {
     ]);
     const path = adapterPath(where, 'small');
     await saveAdapter(path, weights, { ...METADATA, dataType: 'int8' });
-    const loaded = loadAdapterWeights(path);
+    const loaded = readAdapterWeights(path);
     expect(loaded.get('norm')).toEqual(weights.get('norm'));
     const errors = loaded.get('up').data.map((value, i) => Math.abs(value - data[i]) / 10 ** ((i >> 9) / 8 - 6));
     expect(Math.max(...errors)).toBeLessThan(0.5001 / 127);

@@ -6,7 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { previousVersions } from '../../src/workspace/adapterHistory';
-import { adapterPath, loadAdapterWeights, saveAdapter } from '../../src/workspace/adapters';
+import { readAdapterWeights } from '../../src/workspace/adapterFile';
+import { adapterPath, saveAdapter } from '../../src/workspace/adapters';
 import { createRun, listRuns, readRunEvents, reopenRun, requestStop, runsFolder } from '../../src/workspace/runs';
 import { bundle, filesUnder, newFolder, ROOT, startNode } from '../faults/processes';
 import { METADATA, sampleWeights, STARTED, stepEvent } from './sample';
@@ -166,7 +167,7 @@ describe('a writer that is cut short', () => {
     expect(checkpoint?.weights.get('w').data.findIndex((value) => value !== checkpoint.state.step) ?? -1).toBe(-1);
     const path = adapterPath({ workspace }, 'busy');
     for (const version of [path, ...previousVersions(path)]) {
-      const { data } = loadAdapterWeights(version).get('w');
+      const { data } = readAdapterWeights(version).get('w');
       expect(data.at(-1)).toBe(data[0]);
     }
   }

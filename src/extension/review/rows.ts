@@ -65,7 +65,8 @@ export function sentenceRows(page: SentencePage): Row[] {
 }
 
 function resultRows({ entry, stage, edited }: SentencePage): Row[] {
-  if (!entry) return [waitingRow(stage ?? 'Rewriting')];
+  const waiting = waitingRow(stage ?? 'Rewriting');
+  if (!entry) return [waiting];
   const { sentence, searching, earlier, choice } = entry;
   const rows = sentence.suggestions.map((suggestion, index): Row => ({
     key: `suggestion ${suggestion.text}`,
@@ -77,7 +78,7 @@ function resultRows({ entry, stage, edited }: SentencePage): Row[] {
   const note = edited ? 'text was edited meanwhile' : sentence.widened && rows.length > 0 ? 'whole sentence' : '';
   const shown = rows.splice(0, earlier?.length ?? 0);
   if (edited || (note && shown.length > 0)) shown.unshift(separator('note', note));
-  if (searching && rows.length === 0) return [...shown, { ...waitingRow(stage ?? 'Rewriting'), detail, preferred: true }];
+  if (searching && rows.length === 0) return [...shown, { ...waiting, detail, preferred: true }];
   if (sentence.suggestions.length === 0) {
     const label = `$(info) ${asText(sentence.skipped ?? 'No suggestion was found.')}`;
     rows.push({ key: 'none', label, detail, action: KEEP });

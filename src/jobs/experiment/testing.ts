@@ -5,7 +5,7 @@ import { toPairs } from '../../pairs/read';
 import type { JobContext } from '../../protocol/jobs';
 import { Paraphraser } from '../../rewriting/paraphraser';
 import { BackboneObjective } from '../../training/objective';
-import { loadAdapterWeights } from '../../workspace/adapters';
+import { readAdapterWeights } from '../../workspace/adapterFile';
 import { loadEngine, loadGenerator } from '../loaded';
 import { resolveStart } from '../training/start';
 import { fitsModel } from '../training/tokenLimit';
@@ -39,7 +39,7 @@ async function measure(
   const objective = new BackboneObjective(await loadEngine('training', context), backbone, shape, { signal });
   const { layout, parameters } = objective;
   // A new adapter changes nothing whatever its seed, so this is the backbone as it was pretrained.
-  const weights = parent ? loadAdapterWeights(parent.path) : layout.split(layout.initial(new Random(0)));
+  const weights = parent ? readAdapterWeights(parent.path) : layout.split(layout.initial(new Random(0)));
   parameters.requireFit(weights, parent?.name ?? name);
 
   const encoder = new Encoder(backbone.tokenizer, encoding);

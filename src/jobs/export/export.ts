@@ -12,7 +12,8 @@ import type { JobContext } from '../../protocol/jobs';
 import { parseJson } from '../../protocol/json';
 import { formatBytes, namesIn, writeAtomically } from '../../disk/files';
 import type { SafetensorsFile } from '../../weights/safetensors';
-import { findAdapter, loadAdapterWeights, type FoundAdapter } from '../../workspace/adapters';
+import { readAdapterWeights } from '../../workspace/adapterFile';
+import { findAdapter, type FoundAdapter } from '../../workspace/adapters';
 import { fetchModel } from '../models';
 import { decoderModel, encoderModel, type Model } from './graphs';
 import { promptOf, textFiles } from './texts';
@@ -61,7 +62,7 @@ function refuseForeignFolder(folder: string): void {
 
 function modelOf({ name, architecture, weights: { file } }: Backbone, adapter: FoundAdapter): Omit<Model, 'quantized'> {
   const { shape } = adapter.metadata;
-  const trained = loadAdapterWeights(adapter.path);
+  const trained = readAdapterWeights(adapter.path);
   const parameters = new Parameters(file, shape);
   const nodes = inOrder([summedLoss(architecture, parameters)]);
   parameters.requireFit(trained, adapter.name);

@@ -7,7 +7,7 @@ import type { RunEvent, Verdict } from '../../protocol/runs';
 import { calibrate } from '../../rewriting/calibration';
 import { Paraphraser } from '../../rewriting/paraphraser';
 import type { Weights } from '../../weights/safetensors';
-import { loadAdapterWeights } from '../../workspace/adapters';
+import { readAdapterWeights } from '../../workspace/adapterFile';
 import { loadGenerator, loadJudge } from '../loaded';
 import { offeredFor } from '../offered';
 import type { Plan } from './plan';
@@ -62,7 +62,7 @@ export class Assessor {
     const outputs = [{ name: 'adapter', outputs: await offered(paraphraser, style, plan.request.name) }];
     if (parent) {
       // On the run's backbone, which may be a local copy of the one that the parent names.
-      const inherited = await this.paraphraser(loadAdapterWeights(parent.path));
+      const inherited = await this.paraphraser(readAdapterWeights(parent.path));
       outputs.push({ name: 'parent', outputs: await offered(inherited, parent.metadata.style, parent.name) });
     }
     const { systems } = scoreSystems(

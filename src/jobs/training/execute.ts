@@ -13,7 +13,8 @@ import type { TrainingResult } from '../../protocol/training';
 import { styleOf } from '../../rewriting/calibration';
 import { initialState, train, type TrainingState } from '../../training/loop';
 import { BackboneObjective } from '../../training/objective';
-import { loadAdapterWeights, saveAdapter } from '../../workspace/adapters';
+import { readAdapterWeights } from '../../workspace/adapterFile';
+import { saveAdapter } from '../../workspace/adapters';
 import { createRun, type Run } from '../../workspace/runs';
 import { loadEngine } from '../loaded';
 import { fetchModel } from '../models';
@@ -122,7 +123,7 @@ class Execution {
   private firstState({ layout, parameters }: BackboneObjective): TrainingState {
     const { parent } = this.start;
     if (!parent) return initialState(layout.initial(new Random(this.plan.settings.seed)));
-    const weights = loadAdapterWeights(parent.path);
+    const weights = readAdapterWeights(parent.path);
     parameters.requireFit(weights, parent.name);
     return initialState(layout.join((name) => weights.get(name)!.data));
   }
