@@ -40,9 +40,14 @@ const COPY_PENALTY = 0.35;
 /** The best few of a search are read backwards by the model, which costs about a tenth of the search for each. */
 const RECALLED = 6;
 const UNCHANGED = 'was the same as the sentence';
+/** A house style is sure of a copy where no rule applies. Its unlikely rewrites of such a sentence are often nonsense. */
+const SURE = Math.log(0.9);
+const UNLIKELY = Math.log(0.05);
 
 /** Gathers the candidates of one sentence over one or more searches, and remembers why others were refused. */
 export class CandidatePool {
+  /** Whether the adapter is sure that the sentence should stay as it is, so that searching on finds nothing likely. */
+  isSettled = false;
   private readonly seen: string[] = [];
   private readonly refusals = new Map<string, number>();
 
@@ -86,6 +91,7 @@ export class CandidatePool {
   /** For a sentence that got no suggestion. */
   explanation(): string {
     if (!this.paraphraser.fits(this.encoded())) return 'This sentence is too long for the model.';
+    if (this.isSettled) return 'This sentence already fits the adapter, which would leave it as it is.';
     const reasons = this.commonestRefusals().slice(0, 2);
     return reasons.length > 0
       ? `No rewrite passed the checks: each one ${reasons.join(' or ')}.`
@@ -93,9 +99,11 @@ export class CandidatePool {
   }
 
   private candidateOf({ tokens, logProbability }: Hypothesis): Candidate | undefined {
+    if (this.isSettled && logProbability < UNLIKELY) return undefined;
     const { subject, style } = this;
     const source = subject.masked;
     const masked = matchSpelling(source, this.paraphraser.encoder.rewrite(tokens, source), style);
+    if (masked === source && logProbability > SURE) this.isSettled = true;
     if (this.seen.some((other) => sameWording(other, masked, style))) return undefined;
     const fault = sameWording(source, masked, style)
       ? UNCHANGED

@@ -61,7 +61,7 @@ export class Rewriter {
           const { index, pool, outcome } = item;
           const ranked = await pool.admit(found.splice(0, attempts.length).flat());
           await this.judgeInto(outcome, pool, ranked, options, index);
-          if (!hasEnough(outcome, true, options) && round < ROUNDS.length - 1) {
+          if (!hasEnough(outcome, true, options) && !pool.isSettled && round < ROUNDS.length - 1) {
             unfinished.push(item);
             continue;
           }

@@ -9,6 +9,7 @@ const judge = { sameMeaning: async (pairs) => pairs.map(([, rewrite]) => (rewrit
 /** A model that answers each round with the next list of texts, each less likely. Its tokens are character codes. */
 async function rewritten(answers, options = {}) {
   const { count = 3, strength = 'medium', source = SOURCE, taught, recall = () => 0, fits = () => true } = options;
+  const { chances } = options;
   const codes = (text) => [...text].map((character) => character.charCodeAt(0));
   const rounds = [];
   const paraphraser = {
@@ -22,7 +23,8 @@ async function rewritten(answers, options = {}) {
     recall: async (pairs) => pairs.map(recall),
     async search(requests) {
       const texts = answers[rounds.push(requests) - 1] ?? [];
-      const found = texts.map((text, rank) => ({ tokens: codes(text), logProbability: -rank }));
+      const logProbabilityAt = (rank) => (chances ? Math.log(chances[rank]) : -1 - rank);
+      const found = texts.map((text, rank) => ({ tokens: codes(text), logProbability: logProbabilityAt(rank) }));
       return requests.map((_, index) => (index === 0 ? found : []));
     },
   };
@@ -64,6 +66,15 @@ describe('the rewriter', () => {
       texts: [],
       skipped: `No rewrite passed the checks: each one ${reason}.`,
     });
+  });
+
+  it('forces no unlikely rewrite on a sentence that the adapter is sure to leave', async () => {
+    const [likely, unlikely] = ['The installer tests 2 disks first.', 'The installer checks 2 drives first.'];
+    const sure = await rewritten([[SOURCE, likely, unlikely]], { chances: [0.92, 0.06, 0.01] });
+    expect(sure.texts).toEqual([likely]);
+    expect(sure.prompts).toEqual(['medium', 'strong']);
+    expect((await rewritten([[SOURCE, unlikely]], { chances: [0.98, 0.01] })).skipped).toMatch(/already fits/);
+    expect((await rewritten([[SOURCE, unlikely]], { chances: [0.8, 0.01] })).texts).toEqual([unlikely]);
   });
 
   it('searches no further once it has enough', async () => {
