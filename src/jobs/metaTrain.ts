@@ -13,8 +13,8 @@ import { withinTokenLimit } from './training/tokenLimit';
 
 /** The outer rate, and the inner one for each optimizer. Pretrained weights take smaller steps than an adapter's. */
 export const LEARNING_RATES = {
-  adapter: { outer: 3e-4, adamw: 3e-4, sgd: 3e-3 },
-  backbone: { outer: 3e-5, adamw: 3e-5, sgd: 1e-3 },
+  adapter: { outer: 3e-4, adamw: 3e-4, sgd: 1e-3 },
+  backbone: { outer: 3e-5, adamw: 3e-5, sgd: 3e-4 },
 };
 /** One to adapt to, and one to be tested on. */
 const FEWEST_RECORDS = 2;
