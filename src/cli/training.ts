@@ -29,7 +29,7 @@ const ECHO_MS = 1000;
 export function addTrainingOptions(command: Command): Command {
   return command
     .requiredOption('--name <name>', "the new adapter's name")
-    .option('--from <adapter>', 'the adapter to start from, or none; defaults to the shipped start on its backbone')
+    .option('--from <adapter>', 'the adapter to start from, or none; defaults to general on its backbone')
     .option('--backbone <model>', 'a BART or T5 model, by hub name or folder')
     .option('--valid <file>', 'validation pairs; defaults to a part of the training pairs')
     .option('--valid-target-file <file>', 'the targets, where --valid is one of two parallel text files')

@@ -18,7 +18,7 @@ export const TRAINING_LIMITS = {
 
 export interface TrainingRequest {
   name: string;
-  /** An adapter's name or path, or `none`. Defaults to the shipped start on its own backbone. */
+  /** An adapter's name or path, or `none`. Defaults to `general` on its own backbone. */
   from?: string;
   backbone?: string;
   /** Defaults to a part of the training pairs. */

@@ -9,7 +9,7 @@ export function findParent(where: Where, request: TrainingRequest): FoundAdapter
   const shaped = (width ?? perLayer ?? trains) !== undefined || paperEncoding === true;
   if (from === 'none' || (from === undefined && shaped)) return undefined;
   if (from === undefined) {
-    const start = findShipped(where, 'start') ?? findShipped(where, DEFAULT_ADAPTER);
+    const start = findShipped(where, DEFAULT_ADAPTER);
     return backbone === undefined || backbone === start?.metadata.backbone.name ? start : undefined;
   }
   const parent = findAdapter(where, from);

@@ -149,8 +149,7 @@ describe('the start', () => {
     const { run } = await job('fineTune', { ...quick.fineTune, name: 'orphan' }, atOnce);
     // As after a crash before the first checkpoint.
     rmSync(join(runFolder(workspace, run.id), 'checkpoint.safetensors'));
-    rmSync(shipped('general'));
-    cpSync(whole.adapter.path, shipped('start'));
+    cpSync(whole.adapter.path, shipped('general'));
 
     const resumed = await job('resume', { id: run.id });
     expect(weightsOf(resumed)).toEqual(weightsOf(whole));

@@ -6,7 +6,6 @@ const SHIPPED: Record<string, string> = {
   plain: 'Plain language',
   formal: 'Formal tone',
   concise: 'Fewer words',
-  start: 'The start for fine-tuning',
 };
 const SCORE_NAMES = { loss: 'loss', ibleu: 'iBLEU', bleu4: 'BLEU', selfBleu: 'self-BLEU', copyRate: '% copies' };
 
