@@ -28,7 +28,7 @@ function age(record, days) {
   for (const name of readdirSync(record.folder)) utimesSync(join(record.folder, name), then, then);
 }
 
-const cpu = fakeEngine('cpu');
+const cpu = { ...fakeEngine('cpu'), exactDevice: 'exact cpu' };
 const automatic = async (...candidates) => (await chooseDevice(candidates, 'training', cpu)).engine.device;
 
 describe('auto', () => {
@@ -149,6 +149,7 @@ describe('a GPU that fails on a real model', () => {
     const engine = new GuardedGpu(failing[stage], (work) => work(), cpu);
     expect([await run(engine), await run(engine)]).toEqual([{ ranOn: 'cpu' }, { ranOn: 'cpu' }]);
     expect(engine.device).toBe('cpu, since the GPU failed: Out of memory');
+    expect(engine.exactDevice).toBe('exact cpu, since the GPU failed: Out of memory');
     await expect(run(new GuardedGpu(failing[stage], (work) => work()))).rejects.toMatchObject({
       code: 'engine',
       message: 'webgpu failed: Out of memory. Try the CPU.',

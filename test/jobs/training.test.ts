@@ -202,6 +202,14 @@ describe('meta-training', () => {
   });
 
   it.each([
+    [1, 'cpu (int8, 1 thread)'],
+    [2, 'cpu (float32, 1 thread)'],
+  ])('of order %i says that it runs on %s', async (order, device) => {
+    const request = { ...requests.metaTrain, name: `order-${order}`, order, innerOptimizer: 'sgd', steps: 1 };
+    expect((await job('metaTrain', request)).events[0]).toMatchObject({ type: 'started', device });
+  });
+
+  it.each([
     [{ shots: 50 }, /A task needs 100 pairs/],
     [{ order: 2, innerOptimizer: 'adamw' }, /needs sgd/],
   ])('refuses %o', async (change, message) => {

@@ -27,7 +27,15 @@ export class GuardedGpu implements Engine {
   ) {}
 
   get device(): string {
-    return this.failure ? `${this.fallback!.device}, since the GPU failed: ${this.failure}` : this.gpu.device;
+    return this.described(({ device }) => device);
+  }
+
+  get exactDevice(): string {
+    return this.described(({ device, exactDevice }) => exactDevice ?? device);
+  }
+
+  private described(nameOf: (engine: Engine) => string): string {
+    return this.failure ? `${nameOf(this.fallback!)}, since the GPU failed: ${this.failure}` : nameOf(this.gpu);
   }
 
   async compile(outputs: Record<string, Tensor>, options?: CompileOptions): Promise<Program> {

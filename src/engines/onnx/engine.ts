@@ -21,6 +21,7 @@ export interface OnnxSettings {
 
 export class OnnxEngine implements Engine {
   readonly device: string;
+  readonly exactDevice: string;
 
   constructor(
     private readonly runtime: Runtime,
@@ -28,7 +29,8 @@ export class OnnxEngine implements Engine {
   ) {
     const { provider, int8, threads } = settings;
     const cores = provider === 'cpu' ? `, ${threadCount(threads)}` : '';
-    this.device = `${provider} (${int8 ? 'int8' : 'float32'}${cores})`;
+    this.exactDevice = `${provider} (float32${cores})`;
+    this.device = int8 ? `${provider} (int8${cores})` : this.exactDevice;
   }
 
   async compile(outputs: Record<string, Tensor>, { weights, exact }: CompileOptions = {}): Promise<Program> {

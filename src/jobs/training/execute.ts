@@ -79,14 +79,15 @@ class Execution {
   async toEnd(path: string): Promise<Finished> {
     const { plan, start, run, context } = this;
     const engine = await loadEngine('training', context);
-    context.emit({ type: 'device', device: engine.device });
+    const device = plan.exact ? (engine.exactDevice ?? engine.device) : engine.device;
+    context.emit({ type: 'device', device });
     const options = { exact: plan.exact, signal: context.signal };
     const objective = new BackboneObjective(engine, start.backbone, start.shape, options);
     const state = loadState(run, objective.layout.size, this.dataHash) ?? this.firstState(objective);
     try {
       const style = styleOf(this.pairs, this.encoder);
       const assessor = plan.assess ? new Assessor(start, style, plan, context) : undefined;
-      await this.train(objective, state, engine.device, assessor);
+      await this.train(objective, state, device, assessor);
       await objective.release();
 
       const { bestLoss, startLoss } = state.progress;
