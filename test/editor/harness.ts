@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { inject } from 'vitest';
+import { inject, vi } from 'vitest';
 import { build } from '../../esbuild';
 import { createProfile } from '../../scripts/editors/codeServer';
 import { launch } from './launch';
@@ -93,8 +93,13 @@ export async function openEditor(options: EditorOptions = {}) {
 
     /** Runs a command from the palette, by its title. */
     async command(title: string) {
-      await page.keyboard.press('F1');
-      await input.fill(`>${title}`);
+      // A page that redraws, as the trust editor does, can take the focus and so close the palette.
+      const search = async () => {
+        await page.keyboard.press('F1');
+        await input.fill(`>${title}`, { timeout: 5000 });
+        await editor.row(title).first().waitFor({ timeout: 5000 });
+      };
+      await vi.waitFor(search, { timeout: 60_000 });
       await editor.pick(title);
     },
     /** The picker's rows that show this text. A recycled row still holds its old detail, but hidden. */
