@@ -32,8 +32,8 @@ export interface Program {
 export interface Engine {
   /** Such as `cpu (int8, 2 threads)`. */
   readonly device: string;
-  /** The same for an `exact` program, where it differs. */
-  readonly exactDevice?: string;
+  /** The same for an `exact` program. */
+  readonly exactDevice: string;
   compile(outputs: Record<string, Tensor>, options?: CompileOptions): Promise<Program>;
 }
 

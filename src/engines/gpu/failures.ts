@@ -31,7 +31,7 @@ export class GuardedGpu implements Engine {
   }
 
   get exactDevice(): string {
-    return this.described(({ device, exactDevice }) => exactDevice ?? device);
+    return this.described(({ exactDevice }) => exactDevice);
   }
 
   private described(nameOf: (engine: Engine) => string): string {

@@ -17,6 +17,7 @@ interface Resident {
 /** Runs a graph eagerly, one operation at a time, in float32. */
 export class TensorFlowEngine implements Engine {
   readonly device: string;
+  readonly exactDevice: string;
   private readonly residents = new Map<SafetensorsFile | undefined, Resident>();
 
   constructor(
@@ -25,6 +26,7 @@ export class TensorFlowEngine implements Engine {
   ) {
     const place = binding.isUsingGpuDevice() ? 'gpu (float32)' : `cpu (float32, ${threadCount(threads)})`;
     this.device = `tensorflow ${place}`;
+    this.exactDevice = this.device;
   }
 
   async compile(outputs: Record<string, Tensor>, { weights }: CompileOptions = {}): Promise<Program> {

@@ -79,7 +79,7 @@ class Execution {
   async toEnd(path: string): Promise<Finished> {
     const { plan, start, run, context } = this;
     const engine = await loadEngine('training', context);
-    const device = plan.exact ? (engine.exactDevice ?? engine.device) : engine.device;
+    const device = plan.exact ? engine.exactDevice : engine.device;
     context.emit({ type: 'device', device });
     const options = { exact: plan.exact, signal: context.signal };
     const objective = new BackboneObjective(engine, start.backbone, start.shape, options);
